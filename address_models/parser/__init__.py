@@ -1,0 +1,1 @@
+"""APLT, from Li et al. 2019, "Neural Chinese Address Parsing"."""

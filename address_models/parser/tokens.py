@@ -1,0 +1,37 @@
+"""APLT's tokens: a character, a run of digits or a run of Latin letters, with numbers masked."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from itertools import pairwise
+from typing import NamedTuple
+
+UNKNOWN = "<unk>"
+_LONGEST_NUMBER = 5
+_TOKEN = re.compile(r"\d+|[A-Za-zＡ-Ｚａ-ｚ]+|\S")
+_NUMERALS = set("零〇一二三四五六七八九")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    form: str
+
+
+def tokenise(text: str, cuts: Collection[int] = ()) -> list[Token]:
+    """White space is skipped, and no token crosses an offset in `cuts`."""
+    edges = sorted({0, *cuts, len(text)})
+    return [
+        Token(*found.span(), _form(found[0]))
+        for start, end in pairwise(edges)
+        for found in _TOKEN.finditer(text, start, end)
+    ]
+
+
+def _form(token: str) -> str:
+    token = unicodedata.normalize("NFKC", token)
+    if token.isdecimal():
+        return "0" * min(len(token), _LONGEST_NUMBER)
+    if token.isascii() and token.isalpha():
+        return "A" if len(token) == 1 else "AA"
+    return "0" if token in _NUMERALS else token

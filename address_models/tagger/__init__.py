@@ -1,0 +1,1 @@
+"""The turn tagger, from Han et al. 2023, "Log-FGAER"."""

@@ -1,0 +1,55 @@
+"""The CRF layer of Log-FGAER's second stage.
+
+PaddleNLP's LinearChainCrfLoss costs about as much as the encoder on a CPU, so the forward
+algorithm here takes each step as one matrix product.
+"""
+
+import numpy as np
+import paddle
+from numpy.typing import NDArray
+from paddle import Tensor, nn
+
+from address_models.tagger.decode import Chain
+
+FORBIDDEN = -1e4
+
+
+class Crf(nn.Layer):
+    def __init__(
+        self,
+        may_start: NDArray[np.bool_],
+        may_follow: NDArray[np.bool_],
+        may_end: NDArray[np.bool_],
+    ) -> None:
+        super().__init__()
+        masks = (may_start, may_follow, may_end)
+        self._penalties = [paddle.to_tensor(FORBIDDEN * ~mask, "float32") for mask in masks]
+        zeros = nn.initializer.Constant(0)
+        self.scores = nn.ParameterList(
+            [self.create_parameter(mask.shape, default_initializer=zeros) for mask in masks]
+        )
+
+    def _chain(self) -> list[Tensor]:
+        return [s + penalty for s, penalty in zip(self.scores, self._penalties, strict=True)]
+
+    def chain(self) -> Chain:
+        return Chain(*(scores.numpy().astype(np.float64) for scores in self._chain()))
+
+    def forward(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
+        """-log P(tags) [batch], of emissions [batch, length, tags] where mask is true."""
+        start, transitions, end = self._chain()
+        count = emissions.shape[-1]
+        gold = nn.functional.one_hot(tags, count) * mask.astype("float32").unsqueeze(-1)
+        last = paddle.take_along_axis(tags, mask.astype("int64").sum(1, keepdim=True) - 1, 1)
+        score = (gold * emissions).sum([1, 2]) + gold[:, 0] @ start + end[last[:, 0]]
+        if emissions.shape[1] > 1:
+            score += ((gold[:, :-1] @ transitions) * gold[:, 1:]).sum([1, 2])
+
+        factors = transitions.exp()
+        first, *rest = emissions.unbind(1)
+        sums = start + first
+        for emission, active in zip(rest, mask.unbind(1)[1:], strict=True):
+            peak = sums.max(-1, keepdim=True).detach()
+            reached = ((sums - peak).exp() @ factors + 1e-30).log() + peak + emission
+            sums = paddle.where(active.unsqueeze(-1).expand(sums.shape), reached, sums)
+        return paddle.logsumexp(sums + end, -1) - score

@@ -1,0 +1,68 @@
+"""What the two trainers share: the run folder, the schedule and the progress bar."""
+
+import json
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+CHECKPOINT_SECONDS = 240
+WARM_UP_SHARE = 0.05
+
+
+class RunError(ValueError):
+    """A run that can't start or go on as asked."""
+
+
+class Run:
+    """A folder that holds one training run's settings and latest checkpoint."""
+
+    def __init__(self, folder: Path, settings: Mapping[str, object]) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.checkpoint = folder / "checkpoint"
+        self._saved_at = time.monotonic()
+        record = folder / "settings.json"
+        if self.checkpoint.exists():
+            before = json.loads(record.read_text("utf-8"))
+            if changed := [name for name in settings if before.get(name) != settings[name]]:
+                raise RunError(
+                    f"{folder} holds a run with other settings ({', '.join(changed)}). "
+                    "Repeat its settings to resume it, or choose another folder."
+                )
+        else:
+            record.write_text(json.dumps(dict(settings), indent=1), "utf-8")
+
+    def checkpoint_due(self) -> bool:
+        return time.monotonic() - self._saved_at > CHECKPOINT_SECONDS
+
+    @contextmanager
+    def new_checkpoint(self) -> Iterator[Path]:
+        with replacing(self.checkpoint) as draft:
+            yield draft
+        self._saved_at = time.monotonic()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A path to write to, which takes `path`'s place only once it is whole."""
+    draft = path.with_name(path.name + ".partial")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def rate_factor(step: int, steps: int) -> float:
+    """The share of the peak learning rate: a linear rise, then a linear fall to zero."""
+    return min(
+        (step + 1) / (WARM_UP_SHARE * steps), 1.0, (steps - step) / steps / (1 - WARM_UP_SHARE)
+    )
+
+
+def progress_bar() -> Progress:
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn())
+    return Progress(*columns, console=Console(stderr=True), speed_estimate_period=300)

@@ -1,0 +1,1 @@
+"""What plugs into a Rasa bot: an NLU component and a channel."""

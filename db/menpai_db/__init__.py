@@ -1,0 +1,1 @@
+"""Calls, turns and addresses in a database, behind one service."""

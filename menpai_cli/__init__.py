@@ -1,0 +1,1 @@
+"""The `menpai` command: a file for each verb, and the reading of users' files."""

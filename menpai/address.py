@@ -1,0 +1,74 @@
+"""An address as the engine holds it: parts in order, each with its evidence and its doubts."""
+
+from dataclasses import dataclass, field
+
+from menpai.evidence import Mention
+from menpai.gazetteer.table import LEVELS, Division
+from menpai.result import Field, Source
+
+CONFIRMED_CONFIDENCE = 0.99
+DOUBTED_CONFIDENCE = 0.6
+
+
+@dataclass
+class Part:
+    """`label` is None for a word that only joins others, and `value` for an undecided level."""
+
+    label: str | None
+    value: str | None
+    confidence: float
+    evidence: tuple[Mention, ...] = ()
+    source: Source = "said"
+    verified: bool = False
+    confirmed: bool = False
+    doubted: bool = False
+    alternatives: list[str] = field(default_factory=list)
+
+    @property
+    def denied(self) -> bool:
+        return bool(self.evidence) and all(m.stance == "denied" for m in self.evidence)
+
+    def as_field(self) -> Field:
+        first = self.evidence[0] if self.evidence else None
+        confidence = CONFIRMED_CONFIDENCE if self.confirmed else self.confidence
+        return {
+            "heard": first.heard if first else None,
+            "turn": first.turn if first else None,
+            "source": self.source,
+            "verified": self.verified,
+            "confirmed": self.confirmed,
+            "confidence": round(min(confidence, DOUBTED_CONFIDENCE if self.doubted else 1), 2),
+            "alternatives": self.alternatives,
+        }
+
+
+@dataclass
+class Address:
+    """`place` is the lowest division that is decided, and `candidates` those that tie below it."""
+
+    parts: list[Part]
+    place: Division | None
+    candidates: list[Division]
+    notes: list[str]
+    phone: str | None = None
+    doubted: bool = False
+
+    @property
+    def details(self) -> list[Part]:
+        """All that the gazetteer did not supply."""
+        return [p for p in self.parts if p.value and not (p.label in LEVELS and p.verified)]
+
+    def part(self, label: str) -> Part | None:
+        return next((part for part in self.parts if part.label == label), None)
+
+    def values(self) -> dict[str, str | None]:
+        values: dict[str, str | None] = {}
+        for part in self.parts:
+            if part.label:
+                values[part.label] = (values.get(part.label) or "") + (part.value or "") or None
+        return values
+
+    def formatted(self) -> str:
+        names = [part.value for part in self.parts if part.value]
+        # A municipality is both the province and the city, and is written once.
+        return "".join(names[1:] if self.place and self.place.path[0].is_own_city else names)

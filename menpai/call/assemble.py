@@ -1,0 +1,74 @@
+"""From a call's evidence to its address: merge, assemble in order, parse with APLT, normalise."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from address_models.labels import Span
+from menpai import models
+from menpai.address import Address, Part
+from menpai.call.merge import merge
+from menpai.call.state import CallState
+from menpai.details import NOTE
+from menpai.evidence import PLACE
+from menpai.gazetteer.paths import resolve
+from menpai.gazetteer.table import LEVELS, Division
+from menpai.limits import LONGEST_ADDRESS
+from menpai.normalise import normalise
+from menpai.numbers import DEFAULT_SUFFIXES
+
+# The tagger's labels that APLT's corpus lacks, and what it calls such chunks.
+_IN_APLT = {"village_group": "road", "intersection": "assist"}
+_NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi", "person")
+_DOOR_PLATES = ("roadno", "subroadno", "houseno", "cellno", "roomno")
+
+
+def derive(state: CallState) -> Address:
+    resolution = resolve([mention for mention in state.mentions if mention.label == PLACE])
+    address = normalise(resolution, _parsed(resolution.decided, merge(state.mentions, resolution)))
+    address.notes += [mention.value for mention in state.mentions if mention.label == NOTE]
+    address.phone = state.phone
+    address.doubted = state.refused or state.unsettled
+    return address
+
+
+def _parsed(divisions: Sequence[Division], parts: Sequence[Part]) -> list[Part]:
+    """`parts` as APLT cuts and labels them, once they are written out after the divisions."""
+    text, pinned, placed = "", [], []
+    for division in divisions:
+        pinned.append(Span(len(text), len(text) + len(division.name), division.level))
+        text += division.name
+    for part in parts:
+        label = part.label or ""
+        span = Span(len(text), len(text) + len(part.value or ""), _IN_APLT.get(label, label))
+        text += part.value or ""
+        placed.append((span, part))
+        if _is_settled(part):
+            pinned.append(span)
+    if len(pinned) == len(divisions) + len(parts) or len(text) > LONGEST_ADDRESS:
+        return list(parts)
+    chunks = _chunks(text, tuple(pinned))
+    return [piece for span, part in placed for piece in _cut(part, span, chunks, text)]
+
+
+def _is_settled(part: Part) -> bool:
+    """By the caller's word, or by a suffix: 2单元 can be nothing else, but 2号 can."""
+    by_suffix = part.label in DEFAULT_SUFFIXES and not (part.value or "").endswith("号")
+    return part.confirmed or by_suffix or part.label in (*_IN_APLT, *LEVELS)
+
+
+@lru_cache(maxsize=1024)
+def _chunks(text: str, pinned: tuple[Span, ...]) -> list[Span]:
+    return models.parser().parse(text, pinned)
+
+
+def _cut(part: Part, span: Span, chunks: Sequence[Span], text: str) -> Iterator[Part]:
+    """APLT has the last word, unless it would make what was said vanish or change its nature."""
+    inside = [chunk for chunk in chunks if chunk.start < span.end and span.start < chunk.end]
+    fitting = _DOOR_PLATES if part.label in DEFAULT_SUFFIXES else (*_NAMES, *_DOOR_PLATES)
+    aligned = inside[0].start == span.start and inside[-1].end == span.end
+    if _is_settled(part) or not aligned or any(chunk.label not in fitting for chunk in inside):
+        yield part
+    else:
+        for start, end, label in inside:
+            yield replace(part, label=label, value=text[start:end])

@@ -1,0 +1,30 @@
+"""A call that is held in memory."""
+
+import copy
+
+from menpai.call.state import CallState
+from menpai.call.step import step, summarise
+from menpai.result import CallResult, Speaker, Turn
+
+
+class Call:
+    """Gathers one address from the turns of a conversation. It stores nothing."""
+
+    def __init__(self, call_id: str | None = None) -> None:
+        self._call_id = call_id
+        self._state = CallState()
+        self._turns: list[Turn] = []
+
+    def hear(self, text: str, speaker: Speaker | None = "caller") -> CallResult:
+        """Add a turn, and return the call so far. Pass None if the speaker is unknown.
+
+        While only the caller has spoken, each turn is taken to answer the last result's question.
+        Raises InputError, and changes nothing, if the turn is refused.
+        """
+        self._state, turn = step(self._state, text, speaker)
+        self._turns.append(turn)
+        return self.result
+
+    @property
+    def result(self) -> CallResult:
+        return {**summarise(self._state, self._call_id), "turns": copy.deepcopy(self._turns)}

@@ -1,0 +1,98 @@
+"""From a tagged turn to mentions. Nothing here looks at what earlier turns said."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from address_models.labels import Span
+from address_models.tagger.runner import Tagged
+from menpai.call.intents import Intent, intent
+from menpai.call.numbering import with_numbers
+from menpai.details import NOTE
+from menpai.evidence import Mention
+from menpai.gazetteer.finding import find_places
+from menpai.gazetteer.table import LEVELS
+from menpai.language import cue
+from menpai.numbers import DEFAULT_SUFFIXES, standard_number
+from menpai.phones import find_phones, without_phones
+from menpai.result import Speaker
+
+_AS_AN_ANSWER = 0.9
+_REPAIR_REACH = 8
+
+
+class Heard(NamedTuple):
+    mentions: list[Mention]
+    repairs: list[Mention]  # those of `mentions` that are meant to replace something
+    words: str  # the turn without its entities
+    intent: Intent | None
+    phone: str | None
+
+
+def interpret(
+    text: str, entities: Sequence[Tagged], turn: int, speaker: Speaker | None, asked: str | None
+) -> Heard:
+    phones = find_phones(text)
+    text = without_phones(text, phones)
+    entities = [e for e in entities if not any(p.start < e.end and e.start < p.end for p in phones)]
+    entities = with_numbers(text, entities, asked)
+    places = find_places(text, [Span(*entity[:3]) for entity in entities])
+    if asked in LEVELS:
+        places = [_as_an_answer(place, text, asked) for place in places]
+    found = sorted([*places, *_details(text, entities)], key=lambda mention: mention.start)
+    mentions = [
+        replace(m, turn=turn, speaker=speaker, stance="denied" if _is_denied(m, text) else "stated")
+        for m in found
+    ]
+    claims = [m for m in mentions if m.is_claim]
+    covered = {offset for mention in claims for offset in range(mention.start, mention.end)}
+    words = "".join(" " if offset in covered else char for offset, char in enumerate(text))
+    denies = any(mention.stance == "denied" for mention in claims)
+    repairs = [
+        mention
+        for mention in claims
+        if mention.stance != "denied" and (denies or _follows_a_repair(mention, words))
+    ]
+    return Heard(mentions, repairs, words, intent(words), phones[-1].number if phones else None)
+
+
+def _as_an_answer(place: Mention, text: str, asked: str) -> Mention:
+    """A name that is the whole answer to 哪个区 is a division, whatever the tagger took it for."""
+    rest = text[: place.start] + text[place.end :]
+    if cue("<pause>|<filler>|[我在是的]").sub("", rest):
+        return place
+    return replace(place, weight=max(place.weight, _AS_AN_ANSWER), level=place.level or asked)
+
+
+def _details(text: str, entities: Sequence[Tagged]) -> Iterator[Mention]:
+    for start, end, label, probability in entities:
+        if label in LEVELS:
+            continue
+        relation = cue("的?<beside>").match(text, end)
+        if relation and label in ("poi", "subpoi", "person"):
+            label, end = NOTE, relation.end()
+        elif label in ("assist", "distance"):
+            if not cue("<conjunction>|<crossing>").fullmatch(text, start, end):
+                continue
+            label = "intersection"
+        heard = text[start:end]
+        numbered = label in DEFAULT_SUFFIXES
+        value = standard_number(heard, label) if numbered else cue("<pause>").sub("", heard)
+        if len(value) > 1:
+            yield Mention(
+                "subpoi" if label == "person" else label, heard, value, start, end, probability
+            )
+
+
+def _is_denied(mention: Mention, text: str) -> bool:
+    before = text[max(0, mention.start - _REPAIR_REACH) : mention.start]
+    return bool(
+        cue("<denial_before>$").search(before) or cue("<denial_after>").match(text, mention.end)
+    )
+
+
+def _follows_a_repair(mention: Mention, words: str) -> bool:
+    # Without speaker labels a turn may run on through both voices, so the cue has to be near.
+    reach = mention.start if mention.speaker else _REPAIR_REACH
+    return bool(cue("<repair>").search(words, max(0, mention.start - reach), mention.start))

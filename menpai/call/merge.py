@@ -1,0 +1,128 @@
+"""Choosing, for each level below the divisions, what the evidence supports."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from msgspec.structs import replace
+
+from menpai.address import Part
+from menpai.divisions import beyond_the_path, label_of_unlisted
+from menpai.evidence import PLACE, Mention
+from menpai.gazetteer.paths import Resolution
+from menpai.numbers import DEFAULT_SUFFIXES, bare_number
+from menpai.result import ADDRESS_KEYS
+
+# Below LIKELY the tagger's span is ignored if anything else is on offer; below SURE, doubted.
+_LIKELY, _SURE = 0.4, 0.7
+_SAME_NAME = 0.5
+
+
+def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
+    """The chosen parts in the order of the hierarchy, with the tagger's labels."""
+    by_label = defaultdict(list)
+    for mention in _details(mentions, resolution):
+        by_label[mention.label].append(mention)
+    return [part for label in ADDRESS_KEYS for part in _choose(label, by_label[label])]
+
+
+def _details(mentions: Sequence[Mention], resolution: Resolution) -> Iterator[Mention]:
+    named = [mention for mention in mentions if mention.label != PLACE]
+    for mention in resolution.unexplained:
+        label = label_of_unlisted(mention.value)
+        if label and mention.level and not any(map(mention.overlaps, named)):
+            yield replace(mention, label=label)
+    for mention in named:
+        if mention.label in DEFAULT_SUFFIXES or mention.stance == "confirmed":
+            yield mention
+        elif len(rest := beyond_the_path(mention, resolution)) > 1:
+            yield mention if rest == mention.heard else replace(mention, value=rest)
+
+
+def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
+    groups = _groups([m for m in mentions if m.weight >= _LIKELY] or mentions)
+    if not groups:
+        return []
+    best = max(groups, key=_standing)
+    if label not in DEFAULT_SUFFIXES:
+        # A name said again a little differently is a correction. Another name is more often a
+        # landmark or a pick-up point, so the first one stands.
+        equals = [group for group in groups if _standing(group)[:2] == _standing(best)[:2]]
+        first = min(equals, key=lambda group: (group[0].turn or 0, group[0].start))
+        best = max((group for group in equals if _is_alike(group, first)), key=_standing)
+    chosen = [best]
+    while follower := next(
+        (g for g in groups if g not in chosen and _follows(g, chosen[-1])), None
+    ):
+        chosen.append(follower)
+    rivals = [group for group in groups if group not in chosen and _is_rival(group, best)]
+    parts = [_part(label, group) for group in chosen]
+    parts[0].alternatives = [_best(group).value for group in rivals]
+    if rivals:
+        parts[0].doubted, parts[0].confirmed = True, False
+    return parts
+
+
+def _groups(mentions: Sequence[Mention]) -> list[list[Mention]]:
+    """Mentions of the same thing: 3栋 and 3幢, or 桂语 and 桂语山居."""
+    groups: dict[str, list[Mention]] = {}
+    for mention in mentions:
+        if mention.label in DEFAULT_SUFFIXES:
+            key = bare_number(mention.value)
+        else:
+            value = mention.value
+            key = next((name for name in groups if name in value or value in name), value)
+        groups.setdefault(key, []).append(mention)
+    return list(groups.values())
+
+
+def _standing(group: Sequence[Mention]) -> tuple[bool, bool, int, int]:
+    """Not denied, then from the caller, then the latest."""
+    standing = [m for m in group if m.stance != "denied"]
+    own = [m for m in standing if not m.is_hearsay]
+    last = (own or group)[-1]
+    return bool(standing), bool(own), last.turn or 0, last.start
+
+
+def _is_alike(group: Sequence[Mention], other: Sequence[Mention]) -> bool:
+    return SequenceMatcher(None, group[0].value, other[0].value).ratio() >= _SAME_NAME
+
+
+def _follows(group: Sequence[Mention], leader: Sequence[Mention]) -> bool:
+    """Two names with nothing between them are two steps of one address."""
+    touching = any(a.turn == b.turn and a.end == b.start for a in leader for b in group)
+    is_name = group[0].label not in DEFAULT_SUFFIXES
+    both_agreed = all(any(m.stance == "confirmed" for m in g) for g in (group, leader))
+    return both_agreed or (touching and is_name and not _is_alike(group, leader))
+
+
+def _is_rival(group: Sequence[Mention], best: Sequence[Mention]) -> bool:
+    """An agent's slip is no rival once the caller has spoken after it."""
+    answered = [m for m in best if not m.is_hearsay]
+    return any(
+        m.stance != "denied" and not (m.is_hearsay and any(map(m.precedes, answered)))
+        for m in group
+    )
+
+
+def _best(group: Sequence[Mention]) -> Mention:
+    def rank(mention: Mention) -> tuple[bool, bool, int]:
+        return mention.stance != "denied", not mention.is_hearsay, len(mention.value)
+
+    return max(group, key=rank)
+
+
+def _part(label: str, group: Sequence[Mention]) -> Part:
+    best = _best(group)
+    confidence = max(mention.weight for mention in group if mention.value == best.value)
+    confirmed = any(m.stance == "confirmed" and m.value == best.value for m in group)
+    unsure = best.stance == "denied" or best.is_hearsay or confidence < _SURE
+    evidence = (best, *(mention for mention in group if mention is not best))
+    return Part(
+        label,
+        best.value,
+        confidence,
+        evidence,
+        confirmed=confirmed,
+        doubted=unsure and not confirmed,
+    )

@@ -1,0 +1,82 @@
+"""How a turn changes the evidence: adding to it, repairing it, denying it or confirming it."""
+
+from collections.abc import Collection, Sequence
+
+from msgspec.structs import replace
+
+from menpai.address import Address, Part
+from menpai.details import NOTE
+from menpai.divisions import label_of_unlisted
+from menpai.evidence import PLACE, Mention
+from menpai.gazetteer.paths import may_agree
+from menpai.gazetteer.table import gazetteer
+from menpai.numbers import DEFAULT_SUFFIXES, bare_number
+
+Evidence = tuple[Mention, ...]
+
+
+def add(evidence: Evidence, mentions: Sequence[Mention], repairs: Collection[Mention]) -> Evidence:
+    """A denial with no replacement only casts doubt. A repair withdraws what it replaces."""
+    kept = list(evidence)
+    for mention in mentions:
+        if mention.stance == "denied":
+            kept = [replace(m, stance="denied") if _same(m, mention) else m for m in kept]
+            continue
+        if mention.speaker != "agent":
+            kept = [m for m in kept if not (m.stance == "denied" and _same(m, mention))]
+        if mention in repairs:
+            # One breath can name an estate and a shop in it; neither replaces the other.
+            kept = [m for m in kept if m in repairs or not _replaces(mention, m)]
+        kept.append(mention)
+    return tuple(kept)
+
+
+def _same(first: Mention, second: Mention) -> bool:
+    if first.label == second.label == PLACE:
+        mine, theirs = (gazetteer().named(m.value).keys() for m in (first, second))
+        above_towns = any(division.level != "town" for division in mine & theirs)
+        return first.value == second.value or above_towns
+    if first.label in DEFAULT_SUFFIXES and second.label in DEFAULT_SUFFIXES:
+        # In 不是302, nothing says which field 302 was.
+        comparable = first.label == second.label or second.heard == bare_number(second.value)
+        return comparable and bare_number(first.value) == bare_number(second.value)
+    return first.value == second.value
+
+
+def _replaces(new: Mention, old: Mention) -> bool:
+    if new.label != old.label or new.label == NOTE or _same(new, old) or not old.precedes(new):
+        return False
+    if new.label != PLACE:
+        return True
+    if _is_town(new):
+        return _is_town(old)
+    # An unknown name is more likely misheard than a new address, so it only disputes.
+    is_known = gazetteer().named(new.value) or new.level == old.level
+    return bool(is_known) and not may_agree(new, old)
+
+
+def _is_town(mention: Mention) -> bool:
+    return mention.level == "town" or label_of_unlisted(mention.value) == "town"
+
+
+def deny(evidence: Evidence, part: Part) -> Evidence:
+    return tuple(replace(m, stance="denied") if m in part.evidence else m for m in evidence)
+
+
+def confirm(evidence: Evidence, address: Address, agreed: Sequence[Part]) -> Evidence:
+    """The agreed parts become the evidence, as APLT cut and labelled them; their rivals go."""
+    details = [part for part in agreed if part in address.details]
+    sources = {mention for part in details for mention in part.evidence}
+    labels = {m.label for m in sources if m.label != PLACE} | {part.label for part in details}
+    places = {mention for part in agreed if part not in details for mention in part.evidence}
+    kept = [
+        replace(m, stance="confirmed") if m in places else m
+        for m in evidence
+        if m.label not in labels and m not in sources
+    ]
+    for part in address.details:
+        if part.label and part.evidence and (part in details or sources & set(part.evidence)):
+            stance = "confirmed" if part in details else part.evidence[0].stance
+            first = part.evidence[0]
+            kept.append(replace(first, label=part.label, value=part.value, stance=stance))
+    return tuple(kept)

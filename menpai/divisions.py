@@ -1,0 +1,137 @@
+"""From a resolved path to the address's first parts: province, city, district and town."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from menpai.address import Part
+from menpai.evidence import Mention
+from menpai.gazetteer.paths import Reading, Resolution
+from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
+from menpai.language import cue
+from menpai.result import Source
+
+_SOURCES: dict[Form, Source] = {
+    Form.FORMER: "renamed",
+    Form.FORMER_STEM: "renamed",
+    Form.SOUND: "corrected",
+}
+_CONFIDENCE = {"said": 0.99, "inferred": 0.98, "renamed": 0.95, "corrected": 0.9}
+
+
+def label_of_unlisted(name: str) -> str | None:
+    """What a name is that was labelled a division and is not on the path; None if a conflict."""
+    if cue("<zone>$").search(name):
+        return "devzone"
+    if cue(".<town_suffix>$").search(name):
+        return "town"
+    if cue(".(?:<village>|社区)$").search(name):
+        return "community"
+    return "road" if cue(".<road_suffix>$").search(name) else None
+
+
+def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
+    """The mention's text without the divisions that open it: 绍兴市越城区妇幼保健院 loses two.
+
+    A name keeps a division that the address has already given: 石祥路杭州市会展中心.
+    """
+    readings = resolution.readings
+    if mention.label not in (*LEVELS, "redundant"):
+        firsts: dict[Division, Reading] = {}
+        for reading in sorted(readings, key=lambda r: (r.mention.turn or 0, r.mention.start)):
+            if reading.mention.turn == mention.turn and reading.mention.is_claim:
+                firsts.setdefault(reading.division, reading)
+        readings = list(firsts.values())
+    start = mention.start
+    for taken in sorted((reading.mention for reading in readings), key=lambda m: m.start):
+        if taken.turn == mention.turn and taken.start <= start < taken.end:
+            start = taken.end
+    rest = mention.heard[start - mention.start :]
+    # What is left of 广西省 or 五常街道办 is only more suffix.
+    is_suffix = start > mention.start and cue("<division_suffix>").fullmatch(rest)
+    return "" if is_suffix else "".join(rest.split())
+
+
+def conflicts(resolution: Resolution) -> list[Mention]:
+    """Claims that the path neither explains nor has room for."""
+    return [
+        mention
+        for mention in resolution.unexplained
+        if mention.stance != "denied"
+        and not label_of_unlisted(mention.value)
+        and not cue("<placeholder>").fullmatch(mention.value)
+    ]
+
+
+def division_parts(resolution: Resolution) -> list[Part]:
+    decided = resolution.decided
+    parts = []
+    for index, division in enumerate(decided):
+        on_path = resolution.paths[0].readings
+        below = [r for lower in decided[index + 1 :] for r in on_path.get(lower, [])]
+        parts.append(part := _decided(division, on_path.get(division, []), below))
+        if division.is_own_city:
+            parts.append(replace(part, label="city", alternatives=[]))
+    if len(resolution.paths) > 1:
+        parts += _undecided(resolution, [part.label for part in parts])
+    for mention in conflicts(resolution):
+        _dispute(parts, mention)
+    return parts
+
+
+def _decided(division: Division, readings: Sequence[Reading], below: Sequence[Reading]) -> Part:
+    source = _SOURCES.get(readings[0].form, "said") if readings else "inferred"
+    if readings and not readings[0].mention.is_claim:
+        source = "inferred"
+    witnesses = [*readings, *below]
+    denied = any(reading.mention.stance == "denied" for reading in readings)
+    # A level follows from any level below it, so a sure one there bears it out.
+    sure = any(map(_is_sure, witnesses)) or len({r.division for r in witnesses}) > 1
+    return Part(
+        division.level,
+        division.name,
+        _CONFIDENCE[source],
+        tuple(reading.mention for reading in readings),
+        source,
+        verified=True,
+        confirmed=not denied and any(r.mention.stance == "confirmed" for r in witnesses),
+        doubted=denied or not sure or all(r.mention.is_hearsay for r in witnesses),
+    )
+
+
+def _is_sure(reading: Reading) -> bool:
+    mention = reading.mention
+    heard_clearly = reading.form is not Form.SOUND and mention.is_claim
+    return mention.stance == "confirmed" or (mention.stance == "stated" and heard_clearly)
+
+
+def _undecided(resolution: Resolution, filled: Sequence[str | None]) -> list[Part]:
+    """A tied level is null, unless every candidate has the same name there, as with 鼓楼区."""
+    parts = []
+    for level in (level for level in LEVELS if level not in filled):
+        names = [_name_at(path.leaf, level) for path in resolution.paths]
+        evidence = tuple(r.mention for r in resolution.readings if r.division.level == level)
+        choices = list(dict.fromkeys(filter(None, names)))
+        if len(set(names)) == 1 and choices:
+            parts.append(Part(level, choices[0], _CONFIDENCE["said"], evidence, verified=True))
+        elif choices:
+            source: Source = "said" if evidence else "inferred"
+            parts.append(Part(level, None, 0, evidence, source, doubted=True, alternatives=choices))
+    return parts
+
+
+def _name_at(leaf: Division, level: str) -> str | None:
+    for division in leaf.path:
+        if division.level == level or (level == "city" and division.is_own_city):
+            return division.name
+    return None
+
+
+def _dispute(parts: list[Part], mention: Mention) -> None:
+    """A conflict is never passed over: it casts doubt on its level, or on the nearest above."""
+    named = [d for d, form in gazetteer().named(mention.value).items() if form is Form.FULL]
+    level = named[0].level if named else mention.level or "district"
+    above = [part for part in parts if part.label in LEVELS[: LEVELS.index(level) + 1]]
+    if above and not above[-1].confirmed:
+        above[-1].doubted = True
+        if above[-1].label == level and mention.heard not in above[-1].alternatives:
+            above[-1].alternatives.append(mention.heard)

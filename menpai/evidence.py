@@ -1,0 +1,43 @@
+"""A mention: one thing that somebody said or wrote about the address."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from menpai.result import Speaker
+
+PLACE = "place"
+# From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
+FIRM = 0.5
+
+Stance = Literal["stated", "confirmed", "denied"]
+
+
+class Mention(Struct, frozen=True, omit_defaults=True):
+    """`label` is a key of the address, or PLACE for a name that the gazetteer is to resolve."""
+
+    label: str
+    heard: str
+    value: str
+    start: int
+    end: int
+    weight: float
+    turn: int | None = None
+    speaker: Speaker | None = None
+    stance: Stance = "stated"
+    level: str | None = None
+
+    def overlaps(self, other: "Mention") -> bool:
+        return self.turn == other.turn and self.start < other.end and other.start < self.end
+
+    def precedes(self, other: "Mention") -> bool:
+        return (self.turn or 0, self.end) <= (other.turn or 0, other.start)
+
+    @property
+    def is_claim(self) -> bool:
+        return self.label != PLACE or self.weight >= FIRM
+
+    @property
+    def is_hearsay(self) -> bool:
+        """Said by the agent, and not agreed to."""
+        return self.speaker == "agent" and self.stance != "confirmed"

@@ -1,0 +1,153 @@
+"""Choosing one path through the gazetteer, scored over all mentions together.
+
+Levels of one path can't contradict each other, and a tie between paths becomes a question.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from menpai.evidence import Mention
+from menpai.gazetteer.sounds import sounding_like
+from menpai.gazetteer.table import Division, Form, gazetteer
+
+_FORM_WORTH = {
+    Form.FULL: 1.0,
+    Form.FORMER: 0.9,
+    Form.STEM: 0.85,
+    Form.OTHER_SUFFIX: 0.8,
+    Form.FORMER_STEM: 0.6,
+    Form.SOUND: 0.55,
+}
+# A stated district outranks a town.
+_LEVEL_WORTH = {"province": 1.0, "city": 1.0, "district": 0.97, "town": 0.65}
+_STANCE_WORTH = {"confirmed": 1.5, "stated": 1.0, "denied": 0.7}
+_HEARSAY_WORTH = 0.7
+_OTHER_LEVEL_WORTH = 0.85
+_REPEAT_BONUS, _MOST_REPEATS = 0.15, 3
+_LEAST_SCORE = 0.42
+_TIE = 0.12
+# A level that rests on less is not filled in; the name may only break a tie.
+_LEAST_WORTH = 0.2
+
+
+class Reading(NamedTuple):
+    """One way to take a mention."""
+
+    mention: Mention
+    division: Division
+    form: Form
+    worth: float
+
+
+class Path(NamedTuple):
+    score: float
+    leaf: Division
+    readings: dict[Division, list[Reading]]  # best first
+
+
+@dataclass
+class Resolution:
+    """`paths` holds the best path and those that tie with it; `unexplained`, claims on none."""
+
+    paths: list[Path] = field(default_factory=list)
+    unexplained: list[Mention] = field(default_factory=list)
+
+    @property
+    def decided(self) -> list[Division]:
+        """The divisions that all tied paths share, from the top down."""
+        first, *others = [path.leaf.path for path in self.paths] or [()]
+        return [division for division in first if all(division in other for other in others)]
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [r for path in self.paths for found in path.readings.values() for r in found]
+
+
+def resolve(mentions: Sequence[Mention]) -> Resolution:
+    readings = [reading for mention in mentions for reading in _exact(mention)]
+    resolution = _choose(mentions, readings)
+    if resolution.unexplained or len(resolution.paths) > 1:
+        near = [division for path in resolution.paths[:8] for division in path.leaf.path]
+        readings += [reading for mention in mentions for reading in _by_sound(mention, near)]
+        resolution = _choose(mentions, readings)
+    return resolution
+
+
+def may_agree(first: Mention, second: Mention) -> bool:
+    """Whether one path could hold both."""
+    mine, theirs = ([r.division for r in _exact(m) + _by_sound(m, ())] for m in (first, second))
+    return any(a.is_in_line_with(b) for a in mine for b in theirs)
+
+
+def _exact(mention: Mention) -> list[Reading]:
+    named = gazetteer().named(mention.value)
+    return [
+        _reading(mention, division, form)
+        for division, form in named.items()
+        # 吉林 said twice is still the province, unless the model took one for the city.
+        if form is not Form.STEM or division.parent not in named or division.level == mention.level
+    ]
+
+
+def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
+    if mention.level is None or len(mention.value) < 2:
+        return []
+    named = gazetteer().named(mention.value)
+    alike = [d for d in sounding_like(mention.value, near) if d not in named]
+    return [
+        _reading(mention, division, Form.SOUND)
+        for division in alike
+        # What names a city does not also name its county, and a 镇 is no misheard county.
+        if not any(above in named or above in alike for above in division.path[:-1])
+        and (division.level == "town" or not mention.value.endswith(("镇", "乡", "街道")))
+    ]
+
+
+def _reading(mention: Mention, division: Division, form: Form) -> Reading:
+    worth = mention.weight * _FORM_WORTH[form] * _LEVEL_WORTH[division.level]
+    worth *= _STANCE_WORTH[mention.stance] * (_HEARSAY_WORTH if mention.is_hearsay else 1)
+    levels = (None, "province", "city") if division.is_own_city else (None, division.level)
+    if form is not Form.FULL and mention.level not in levels:
+        worth *= _OTHER_LEVEL_WORTH
+    return Reading(mention, division, form, worth)
+
+
+def _choose(mentions: Sequence[Mention], readings: Sequence[Reading]) -> Resolution:
+    by_division = defaultdict(list)
+    for reading in sorted(readings, key=lambda reading: -reading.worth):
+        by_division[reading.division].append(reading)
+    paths = [path for leaf in by_division if (path := _score(leaf, by_division))]
+    paths.sort(key=lambda path: -path.score)
+    tied: list[Path] = []
+    for path in paths:
+        close = path.score >= max(_LEAST_SCORE, paths[0].score - _TIE)
+        if close and not any(path.leaf.is_in_line_with(other.leaf) for other in tied):
+            tied.append(path)
+    resolution = Resolution(tied)
+    used = {reading.mention for reading in resolution.readings}
+    resolution.unexplained = [
+        mention for mention in mentions if mention.is_claim and not any(map(mention.overlaps, used))
+    ]
+    return resolution
+
+
+def _score(leaf: Division, by_division: dict[Division, list[Reading]]) -> Path | None:
+    """Each stretch of text supports one level at most: the one that it is worth most to."""
+    options = [reading for division in leaf.path for reading in by_division.get(division, [])]
+    taken: dict[Division, list[Reading]] = {}
+    spent: set[tuple[int | None, int]] = set()
+    for reading in sorted(options, key=lambda reading: -reading.worth):
+        mention = reading.mention
+        characters = {(mention.turn, offset) for offset in range(mention.start, mention.end)}
+        if spent.isdisjoint(characters):
+            spent |= characters
+            taken.setdefault(reading.division, []).append(reading)
+    if leaf not in taken or taken[leaf][0].worth < _LEAST_WORTH:
+        return None
+    score = sum(
+        best.worth + _REPEAT_BONUS * sum(again.worth for again in repeats[:_MOST_REPEATS])
+        for best, *repeats in taken.values()
+    )
+    return Path(score, leaf, taken)

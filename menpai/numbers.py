@@ -1,0 +1,80 @@
+"""Numbers between speech and writing. Only numbered fields come here, so 文一西路 is safe."""
+
+import re
+import unicodedata
+
+import cn2an
+
+from menpai.language import cue
+
+DEFAULT_SUFFIXES = {
+    "village_group": "组",
+    "roadno": "号",
+    "subroadno": "号",
+    "houseno": "栋",
+    "cellno": "单元",
+    "floorno": "楼",
+    "roomno": "室",
+}
+
+_SPOKEN_DIGITS = "零幺二三四五六七八九"
+_SAME_DIGIT = str.maketrans("〇洞幺要腰妖两拐", "零零一一一一二七")
+_TO_ARABIC = str.maketrans("零一二三四五六七八九", "0123456789")
+_ONE_FOR_ONE = str.maketrans(
+    "零幺一二三四五六七八九０１２３４５６７８９－", "011234567890123456789-"
+)
+_UNIT = "[一二三四五六七八九]"
+_BELOW_100 = f"(?:{_UNIT}?十{_UNIT}?|{_UNIT})"
+_BELOW_1000 = f"(?:{_UNIT}百(?:零?{_BELOW_100})?|{_BELOW_100})"
+_CARDINAL = re.compile(f"{_UNIT}千(?:零?{_BELOW_1000})?|(?={_UNIT}?[十百]){_BELOW_1000}")
+_REPEATED = re.compile("([二三四五])个([零一二三四五六七八九0-9])")
+_MISHEARD_BLOCK = re.compile("(?<=.)[洞动]$")
+
+
+def to_digits(text: str) -> str:
+    """二百零八号 is 208号, 幺五零二 is 1502, and 十二零三 is 1203."""
+    text = unicodedata.normalize("NFKC", text).upper().translate(_SAME_DIGIT)
+    text = _REPEATED.sub(lambda found: found[2] * int(found[1].translate(_TO_ARABIC)), text)
+    text = _CARDINAL.sub(lambda found: str(cn2an.cn2an(found[0], "smart")), text)
+    return cue("(?<=[0-9A-Z])<dash>(?=[0-9A-Z])").sub("-", text.translate(_TO_ARABIC))
+
+
+def digit_by_digit(text: str) -> str:
+    """Each spoken or full-width digit as an ASCII one, and every character in its place."""
+    return text.translate(_ONE_FOR_ONE)
+
+
+def standard_number(text: str, label: str) -> str:
+    """The number in digits or letters, with the usual suffix if it was said with none."""
+    text = "".join(text.split())
+    if label == "houseno":
+        text = _MISHEARD_BLOCK.sub("栋", text)
+    # 8号之一 is written so on the door plate.
+    number, joint, extension = text.partition("之")
+    number = to_digits(number).removesuffix("#")
+    bare = not joint and re.search("[0-9A-Z]$", number)
+    return number + joint + extension + (DEFAULT_SUFFIXES[label] if bare else "")
+
+
+def bare_number(standard: str) -> str:
+    """3 for 3栋 and for 3号楼."""
+    return cue("(?:<houseno_suffix>|<roomno_suffix>|单元|[号楼层组队社])$").sub("", standard)
+
+
+def label_by_suffix(text: str) -> str | None:
+    """The field that a number's suffix settles. 号 settles none."""
+    for label in ("houseno", "cellno", "floorno", "roomno", "village_group"):
+        if cue(f"第?<number><{label}_suffix>").fullmatch(text):
+            return label
+    return None
+
+
+def to_speech(text: str) -> str:
+    """`text` for a synthesiser. Long numbers go digit by digit, with 幺, as on the telephone."""
+
+    def read(found: re.Match[str]) -> str:
+        if len(found[0]) > 2 or found[0].startswith("0"):
+            return "".join(_SPOKEN_DIGITS[int(digit)] for digit in found[0])
+        return str(cn2an.an2cn(found[0]))
+
+    return re.sub("[0-9]+", read, re.sub("(?<=[0-9])-(?=[0-9])", "杠", text))

@@ -1,0 +1,31 @@
+"""An address in the contract's form."""
+
+from menpai.address import Address
+from menpai.gazetteer.table import LEVELS
+from menpai.questions import Prompt
+from menpai.result import Result, Status
+from menpai.verdict import verdict
+
+
+def report(
+    address: Address, prompt: Prompt | None, call_id: str | None = None, status: Status = "open"
+) -> Result:
+    judged = verdict(address)
+    found = judged != "none"
+    parts = address.parts if found else []
+    firsts = {part.label: address.part(part.label) for part in parts if part.label}
+    codes = [division.code for division in address.place.path] if address.place else []
+    return {
+        "call_id": call_id,
+        "status": status,
+        "verdict": judged,
+        "formatted": address.formatted() or None if found else None,
+        "code": next(filter(None, reversed(codes)), None),
+        "address": dict.fromkeys(LEVELS[:3]) | address.values() if found else {},
+        "fields": {label: part.as_field() for label, part in firsts.items() if part},
+        "question": prompt.as_question() if prompt else None,
+        "name": None,
+        "phone": address.phone,
+        "note": "，".join(dict.fromkeys(address.notes)) or None if found else None,
+        "other_addresses": [],
+    }

@@ -1,0 +1,72 @@
+"""The result of a parse or a call: plain dictionaries, exactly as they go out in JSON."""
+
+from typing import Literal, TypedDict
+
+Speaker = Literal["agent", "caller"]
+Status = Literal["open", "confirmed", "cancelled", "handed_over"]
+Verdict = Literal["accept", "confirm", "incomplete", "none"]
+Source = Literal["said", "inferred", "corrected", "renamed", "edited"]
+
+# In the order that an address is written.
+ADDRESS_KEYS = (
+    "province", "city", "district", "devzone", "town", "community", "village_group", "road",
+    "roadno", "subroad", "subroadno", "intersection", "poi", "subpoi", "houseno", "cellno",
+    "floorno", "roomno",
+)  # fmt: skip
+
+
+class Entity(TypedDict):
+    label: str
+    start: int
+    end: int
+    text: str
+
+
+class Turn(TypedDict):
+    speaker: Speaker | None
+    text: str
+    entities: list[Entity]
+
+
+class Field(TypedDict):
+    heard: str | None
+    turn: int | None
+    source: Source
+    verified: bool
+    confirmed: bool
+    confidence: float
+    alternatives: list[str]
+
+
+class Question(TypedDict):
+    field: str
+    text: str
+    speech: str
+    hotwords: list[str]
+
+
+class Result(TypedDict):
+    call_id: str | None
+    status: Status
+    verdict: Verdict
+    formatted: str | None
+    code: str | None
+    address: dict[str, str | None]
+    fields: dict[str, Field]
+    question: Question | None
+    name: str | None
+    phone: str | None
+    note: str | None
+    other_addresses: list[str]
+
+
+class ParseResult(Result):
+    chunks: list[Entity]
+
+
+class CallResult(Result):
+    turns: list[Turn]
+
+
+def entity(text: str, start: int, end: int, label: str) -> Entity:
+    return {"label": label, "start": start, "end": end, "text": text[start:end]}

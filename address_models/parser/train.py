@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -17,20 +17,11 @@ from address_models.parser.export import export
 from address_models.parser.network import SpanScorer, hinge_loss
 from address_models.parser.runner import to_nodes, to_spans
 from address_models.parser.tokens import UNKNOWN, Token, tokenise
+from address_models.settings import ParserSettings
 from address_models.training import Run, progress_bar, rate_factor
 
 # The weights that are scored and exported average the steps of about this share of the run.
 AVERAGED_SHARE = 0.03
-
-
-@dataclass(frozen=True)
-class Settings:
-    epochs: int = 30
-    sp: int = 7
-    hidden_size: int = 200
-    batch_size: int = 16
-    learning_rate: float = 2e-3
-    seed: int = 1
 
 
 class Sentence(NamedTuple):
@@ -41,7 +32,7 @@ class Sentence(NamedTuple):
 
 
 def train(
-    examples: Sequence[Example], dev: Sequence[Example], folder: Path, settings: Settings
+    examples: Sequence[Example], dev: Sequence[Example], folder: Path, settings: ParserSettings
 ) -> float:
     """Train or resume in `folder`, export parser.onnx, and return its dev F1."""
     run = Run(folder, {**asdict(settings), "addresses": len(examples)})

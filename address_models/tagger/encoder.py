@@ -9,9 +9,8 @@ from huggingface_hub import hf_hub_download
 from paddlenlp.transformers import ErnieConfig, ErnieModel, ErnieTokenizer
 from safetensors.numpy import load_file
 
+from address_models.settings import BERT
 from address_models.tagger.characters import SPECIAL_TOKENS
-
-BERT = "google-bert/bert-base-chinese"
 
 _SHAPE = (
     "hidden_size", "num_attention_heads", "intermediate_size", "hidden_act",

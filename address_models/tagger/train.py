@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,10 +15,11 @@ from paddle.nn import functional
 from address_models.corpora import Dialogue
 from address_models.labels import Example, Span
 from address_models.metrics import micro_f1
+from address_models.settings import TaggerSettings
 from address_models.tagger import psl
 from address_models.tagger.characters import Characters, windows
 from address_models.tagger.decode import viterbi
-from address_models.tagger.encoder import BERT, load_encoder
+from address_models.tagger.encoder import load_encoder
 from address_models.tagger.export import export
 from address_models.tagger.network import ErnieCrf
 from address_models.tagger.tags import to_spans, to_tags
@@ -27,18 +28,6 @@ from address_models.training import Run, progress_bar, rate_factor
 # Half of fgaer-dia's characters are the same 260 questions, asked over and over.
 COPIES_OF_A_PLAIN_TURN = 3
 NEW_LAYER_RATE = 10
-
-
-@dataclass(frozen=True)
-class Settings:
-    encoder: str = BERT
-    layers: int = 4
-    psl_epochs: int = 2
-    crf_epochs: int = 1
-    logic_weight: float = 0.15
-    batch_characters: int = 700
-    learning_rate: float = 1.5e-4
-    seed: int = 1
 
 
 class Batch(NamedTuple):
@@ -52,7 +41,7 @@ def train(
     extra_turns: Callable[[random.Random], Sequence[Example]],
     dev: Sequence[Dialogue],
     folder: Path,
-    settings: Settings,
+    settings: TaggerSettings,
 ) -> float:
     """Train or resume in `folder`, export tagger.onnx, and return its dev F1.
 
@@ -142,7 +131,7 @@ def _loss(
 def _schedule(
     dialogues: Sequence[Dialogue],
     extra_turns: Callable[[random.Random], Sequence[Example]],
-    settings: Settings,
+    settings: TaggerSettings,
 ) -> Iterator[Batch]:
     for epoch, stage in enumerate(["psl"] * settings.psl_epochs + ["crf"] * settings.crf_epochs):
         rng = random.Random(settings.seed * 1000 + epoch)

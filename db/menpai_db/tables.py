@@ -1,0 +1,61 @@
+"""The tables as they are after the latest migration. Times are in UTC."""
+
+from sqlalchemy import (
+    JSON,
+    Column,
+    DateTime,
+    ForeignKey,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from menpai.limits import LONGEST_ID
+from menpai.result import ADDRESS_KEYS
+
+metadata = MetaData()
+
+addresses = Table(
+    "addresses",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("fingerprint", String(64), nullable=False),
+    Column("formatted", Text, nullable=False),
+    Column("code", String(12)),
+    *(Column(key, Text) for key in ADDRESS_KEYS),
+    UniqueConstraint("fingerprint", name="uq_addresses_fingerprint"),
+    # Otherwise SQLite gives a deleted row's id to another address.
+    sqlite_autoincrement=True,
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", String(LONGEST_ID), primary_key=True),
+    Column("status", String(16), nullable=False),
+    Column("verdict", String(16), nullable=False),
+    Column("address_id", ForeignKey("addresses.id", name="fk_calls_address"), index=True),
+    Column("result", JSON, nullable=False),
+    Column("state", JSON, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    Column("updated_at", DateTime(timezone=True), nullable=False),
+)
+
+turns = Table(
+    "turns",
+    metadata,
+    Column("call_id", ForeignKey("calls.id", name="fk_turns_call"), primary_key=True),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    # The id that a client gave. The bot's lines and replayed turns have only their position.
+    Column("turn_id", String(LONGEST_ID)),
+    Column("speaker", String(16)),
+    Column("text", Text, nullable=False),
+    Column("entities", JSON, nullable=False),
+    Column("outcome", JSON, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    UniqueConstraint("call_id", "turn_id", name="uq_turns_turn_id"),
+)

@@ -59,6 +59,11 @@ def bot_line(state: CallState) -> str:
     return prompt.text if prompt else wording(state.status, place=address.formatted())
 
 
+def warm_up() -> None:
+    """Load all that a turn may need, so that the first caller does not wait for it."""
+    step(CallState(), "杭州市余航区文一西路九百六十九号", "caller")
+
+
 def _own_prompt(state: CallState, address: Address) -> Prompt | None:
     if state.status != "open":
         return None

@@ -1,0 +1,9 @@
+recipe: default.v1
+assistant_id: menpai
+language: zh
+
+pipeline:
+  - name: menpai_components.AddressExtractor
+
+policies:
+  - name: RulePolicy

@@ -1,0 +1,1 @@
+menpai_components.AddressChannel:

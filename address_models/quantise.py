@@ -7,6 +7,7 @@ from pathlib import Path
 import onnx
 import onnxruntime
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 
 from address_models.onnx_model import METADATA_KEY
 from address_models.training import replacing
@@ -21,9 +22,12 @@ def quantise(graph: Path, target: Path, metadata: Mapping[str, object]) -> None:
     options.log_severity_level = 3
     options.optimized_model_filepath = str(folded)
     onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+    # Folding is the pre-processing that it warns of when this mark is missing.
+    model = onnx.load(folded)
+    add_pre_process_metadata(model)
     # Without reduce_range, int8 products saturate on CPUs that lack VNNI.
     quantize_dynamic(
-        folded,
+        model,
         int8,
         weight_type=QuantType.QInt8,
         per_channel=True,

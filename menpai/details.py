@@ -29,6 +29,13 @@ _RELABELLING: list[tuple[tuple[str, ...], str, tuple[str | None, ...] | None, st
     (("person",), ".*", None, "subpoi"),
     (("assist", "distance", "redundant", "otherinfo", "country"), ".*", None, NOTE),
 ]
+# 18号附2号, 15-96号 and 天府大道北段 are each one field, however they were cut.
+# A row is: the first chunk's label, how many chunks, what they must match together.
+_ONE_FIELD = [
+    ("roadno", 2, ".+号<sub_number>"),
+    ("roadno", 3, "<numeral>+<dash><numeral>+号"),
+    ("road", 2, ".+[路街道]<road_section>"),
+]
 _SECOND = {"road": "subroad", "poi": "subpoi", "roadno": "subroadno"}
 
 
@@ -38,7 +45,10 @@ def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[
     notes: list[str] = []
     said = divisions + "".join(chunk.value or "" for chunk in chunks if chunk.label != "redundant")
     for chunk in _joined(chunks):
-        text = chunk.value or ""
+        text = cue("^<pause>+|<pause>+$").sub("", chunk.value or "")
+        if not text:
+            continue
+        chunk = replace(chunk, value=text)
         label = chunk.label if chunk.confirmed else _label(chunk, parts)
         if label == NOTE:
             if parts and _is_landmark(parts[-1], chunk):
@@ -77,18 +87,16 @@ def _label(chunk: Part, before: Sequence[Part]) -> str | None:
 
 
 def _joined(chunks: Sequence[Part]) -> list[Part]:
-    """18号附2号, 8号之一 and 15-96号 are each one number, however APLT cut them."""
     joined: list[Part] = []
     for chunk in chunks:
         joined.append(chunk)
-        for count, pattern in (
-            (2, ".+号(?:附|之)<numeral>+号?"),
-            (3, "<numeral>+<dash><numeral>+号"),
-        ):
+        for label, count, pattern in _ONE_FIELD:
             run = joined[-count:]
             text = "".join(part.value or "" for part in run)
-            if len(run) == count and run[0].label == "roadno" and cue(pattern).fullmatch(text):
-                joined[-count:] = [replace(run[0], value=text)]
+            if len(run) == count and run[0].label == label and cue(pattern).fullmatch(text):
+                evidence = tuple(mention for part in run for mention in part.evidence)
+                doubted = any(part.doubted for part in run)
+                joined[-count:] = [replace(run[0], value=text, evidence=evidence, doubted=doubted)]
     return joined
 
 

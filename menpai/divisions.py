@@ -26,7 +26,7 @@ def label_of_unlisted(name: str) -> str | None:
         return "town"
     if cue(".(?:<village>|社区)$").search(name):
         return "community"
-    return "road" if cue(".<road_suffix>$").search(name) else None
+    return "road" if cue(".(?:<road_suffix>|道)$").search(name) else None
 
 
 def beyond_the_path(mention: Mention, resolution: Resolution) -> str:

@@ -14,8 +14,9 @@ def verdict(address: Address) -> Verdict:
 
 
 def is_empty(address: Address) -> bool:
-    """A lone 3号 or 二楼 is no address yet."""
-    return all(part.label in ("roadno", "subroadno", "floorno", None) for part in address.parts)
+    """3号, 二楼 and 3021 are no address yet, and are as often a date or a code."""
+    vague = ("roadno", "subroadno", "floorno", "roomno", None)
+    return all(part.label in vague for part in address.parts)
 
 
 def missing_division(address: Address) -> str | None:

@@ -22,7 +22,8 @@ class Line(NamedTuple):
         try:
             return msgspec.json.decode(self.text, type=shape)
         except msgspec.ValidationError as error:
-            raise InputError(str(error)) from error
+            hint = '; a speaker is "agent" or "caller"' if ".speaker`" in str(error) else ""
+            raise InputError(f"{error}{hint}") from error
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(f"{error}; each line must be one whole JSON object") from error
 

@@ -47,9 +47,7 @@ def fail(message: str) -> NoReturn:
 
 def require(extra: str, *modules: str) -> None:
     if not all(map(importlib.util.find_spec, modules)):
-        fail(
-            f'this needs the {extra} extra: in the source, on Python 3.10, pip install ".[{extra}]"'
-        )
+        fail(f'this needs an extra: on Python 3.10, run pip install ".[{extra}]" in the source')
 
 
 def with_progress(items: list[Item], description: str) -> Iterable[Item]:

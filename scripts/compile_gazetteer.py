@@ -22,6 +22,12 @@ TARGET = Path(__file__).parent.parent / "menpai/data/divisions.tsv"
 # The source's earlier events are mixed up by wholesale changes of code.
 FIRST_YEAR = 1995
 RENAMINGS = {"更名", "撤县设区", "撤县设市", "撤市设区", "撤地设市", "撤区设区", "撤旗设区", "撤销"}
+# Successors that the source has wrong or lacks. With none, the name is too common to map.
+CORRECTIONS = {
+    "马山区": ["320211"], "枝江县": ["420583"], "枝城市": ["420581"], "达川市": ["511702"],
+    "达豪区": [], "达濠区": ["440512"], "下城区": ["330105"], "江干区": ["330102", "330114"],
+    "南区": [], "郊区": [], "市郊区": [], "市中区": [], "城区": [],
+}  # fmt: skip
 TOWN = re.compile(r"[^（）]+(街道|镇|乡|苏木)")
 
 
@@ -88,7 +94,11 @@ def former_names(events: list[dict[str, Any]], rows: list[Row]) -> dict[str, set
             continue
         successors.setdefault(key, set()).update(nearby)
         for code in nearby:
-            former[code].add(old["name"])
+            if old["name"] not in CORRECTIONS:
+                former[code].add(old["name"])
+    for name, corrected in CORRECTIONS.items():
+        for code in corrected:
+            former[code].add(name)
     return former
 
 
@@ -109,11 +119,11 @@ def main() -> None:
     rows = list(current_rows(divisions["provinces"], towns, outlying))
     former = former_names(changes["events"], rows)
     lines = (
-        f"{row.level}\t{row.code}\t{row.name}\t{' '.join(sorted(former[row.code]))}".rstrip()
-        for row in rows
+        "\t".join([str(level), code, name, " ".join(sorted(former[code] - {name}))]).rstrip()
+        for level, code, name in rows
     )
     TARGET.write_text("\n".join(lines) + "\n", "utf-8")
-    print(f"{len(rows)} divisions, {sum(map(len, former.values()))} former names")
+    print(f"{TARGET}: {len(rows)} divisions")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,11 @@ def train(
     decay = max(0.0, 1 - 1 / (AVERAGED_SHARE * steps))
     average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))
     optimiser = torch.optim.Adam(network.parameters(), fused=True)
-    parts = {"network": network, "average": average, "optimiser": optimiser}
+    parts: dict[str, torch.nn.Module | torch.optim.Optimizer] = {
+        "network": network,
+        "average": average,
+        "optimiser": optimiser,
+    }
     averaged = cast(SpanScorer, average.module)
     done = 0
     if run.checkpoint.exists():

@@ -54,8 +54,8 @@ def train(
     with paddle.utils.unique_name.guard():
         encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
         network = ErnieCrf(encoder)
+        optimiser = _optimiser(network)
     characters = Characters(vocabulary)
-    optimiser = _optimiser(network, settings.learning_rate)
     done = 0
     if run.checkpoint.exists():
         saved = paddle.load(str(run.checkpoint))
@@ -92,7 +92,7 @@ def train(
     return _evaluate(network, characters, dev)
 
 
-def _optimiser(network: ErnieCrf, rate: float) -> paddle.optimizer.AdamW:
+def _optimiser(network: ErnieCrf) -> paddle.optimizer.AdamW:
     # Frozen embeddings save time, and keep unseen characters in step with the seen ones.
     for parameter in network.encoder.embeddings.parameters():
         parameter.stop_gradient = True
@@ -102,7 +102,14 @@ def _optimiser(network: ErnieCrf, rate: float) -> paddle.optimizer.AdamW:
         {"params": new_layers, "learning_rate": NEW_LAYER_RATE},
     ]
     clip = paddle.nn.ClipGradByGlobalNorm(1.0)
-    return paddle.optimizer.AdamW(rate, parameters=groups, weight_decay=0.01, grad_clip=clip)
+    optimiser = paddle.optimizer.AdamW(0.0, parameters=groups, weight_decay=0.01, grad_clip=clip)
+    # Paddle makes a parameter's state at its first gradient, and refuses a checkpoint without it.
+    # The CRF has no gradient in the first stage, so take one step that moves nothing.
+    trained = network.encoder.encoder.parameters() + new_layers
+    (0 * paddle.add_n([parameter.sum() for parameter in trained])).backward()
+    optimiser.step()
+    optimiser.clear_grad()
+    return optimiser
 
 
 def _loss(

@@ -13,6 +13,7 @@ from menpai.details import NOTE
 from menpai.evidence import PLACE
 from menpai.gazetteer.paths import resolve
 from menpai.gazetteer.table import LEVELS, Division
+from menpai.language import cue
 from menpai.limits import LONGEST_ADDRESS
 from menpai.normalise import normalise
 from menpai.numbers import DEFAULT_SUFFIXES
@@ -54,7 +55,8 @@ def _parsed(divisions: Sequence[Division], parts: Sequence[Part]) -> list[Part]:
 def _is_settled(part: Part) -> bool:
     """By the caller's word, or by a suffix: 2单元 can be nothing else, but 2号 can."""
     by_suffix = part.label in DEFAULT_SUFFIXES and not (part.value or "").endswith("号")
-    return part.confirmed or by_suffix or part.label in (*_IN_APLT, *LEVELS)
+    is_zone = part.label == "devzone" and bool(cue("<zone>$").search(part.value or ""))
+    return part.confirmed or by_suffix or is_zone or part.label in (*_IN_APLT, *LEVELS)
 
 
 @lru_cache(maxsize=1024)

@@ -36,6 +36,7 @@ def interpret(
     phones = find_phones(text)
     text = without_phones(text, phones)
     entities = [e for e in entities if not any(p.start < e.end and e.start < p.end for p in phones)]
+    entities = [e for e in entities if not cue("<field_name>").fullmatch(text, e.start, e.end)]
     entities = with_numbers(text, entities, asked)
     places = find_places(text, [Span(*entity[:3]) for entity in entities])
     if asked in LEVELS:

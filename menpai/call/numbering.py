@@ -17,7 +17,7 @@ _SHORTEST_ROOM = 3
 def with_numbers(text: str, entities: Sequence[Tagged], asked: str | None) -> list[Tagged]:
     kept = [_completed(e, text) if e.label in DEFAULT_SUFFIXES else e for e in entities]
     kept = [e for e in kept if e.label not in DEFAULT_SUFFIXES or _is_house_number(e, text)]
-    for number in (*_suffixed(text), *_chains(text), *_bare_answer(text, asked)):
+    for number in (*_suffixed(text), *_named(text), *_chains(text), *_bare_answer(text, asked)):
         clashes = [e for e in kept if e.start < number.end and number.start < e.end]
         # 三号楼 inside a longer name belongs to the name, and 负一楼 is better than 一楼.
         longer = [e for e in clashes if e.end - e.start > number.end - number.start]
@@ -29,8 +29,11 @@ def with_numbers(text: str, entities: Sequence[Tagged], asked: str | None) -> li
 
 
 def _completed(entity: Tagged, text: str) -> Tagged:
-    label = label_by_suffix(text[entity.start : entity.end])
-    return entity._replace(label=label) if label else entity
+    """Without a word that the tagger ran into the number, and labelled by its suffix."""
+    lead_in = cue("(?:<filler>|<lead_in>)+(?=<number>)").match(text, entity.start, entity.end)
+    start = lead_in.end() if lead_in else entity.start
+    label = label_by_suffix(text[start : entity.end]) or entity.label
+    return entity._replace(start=start, label=label)
 
 
 def _is_house_number(entity: Tagged, text: str) -> bool:
@@ -50,6 +53,18 @@ def _suffixed(text: str) -> Iterator[Tagged]:
     pattern = "(?<![哪那这每上下同第])(?<!<numeral>)<number>(?:[栋幢]|号楼|单元)"
     for found in cue(pattern).finditer(text):
         yield Tagged(*found.span(), label_by_suffix(found[0]) or "houseno", _SETTLED)
+    for found in cue("(?<!<numeral>)<numeral>+号<sub_number>").finditer(text):
+        yield Tagged(*found.span(), "roadno", _SETTLED)
+
+
+def _named(text: str) -> Iterator[Tagged]:
+    """房号是八零二."""
+    for label in ("houseno", "floorno", "roomno"):
+        # The 栋 of 六栋1502 is a suffix, and names nothing that follows.
+        name = f"(?<!<numeral>)<names_{label}>(?<=[号间层])"
+        pattern = f"{name}(?:<lead_in>|应该)*(?P<said><number>)(?=<pause>|<filler>|$)"
+        for found in cue(pattern).finditer(text):
+            yield Tagged(*found.span("said"), label, _SETTLED)
 
 
 def _chains(text: str) -> Iterator[Tagged]:

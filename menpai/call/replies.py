@@ -8,6 +8,7 @@ from menpai.call.assemble import derive
 from menpai.call.intents import refused_field
 from menpai.call.interpret import Heard
 from menpai.call.state import CallState
+from menpai.evidence import PLACE
 from menpai.language import cue
 from menpai.questions import WHOLE
 from menpai.verdict import verdict
@@ -31,6 +32,9 @@ def answer(state: CallState, heard: Heard) -> CallState:
     repairs = heard.repairs or (claims if mends else [])
     new = replace(state, mentions=revising.add(state.mentions, heard.mentions, repairs))
     after = derive(new)
+    if before.place and after.place and not before.place.is_in_line_with(after.place):
+        new = _moved(new, heard)
+        after = derive(new)
     changed = _gist(after) != _gist(before)
     checking = state.prompt is not None and state.prompt.kind == "check"
     if changed:
@@ -44,11 +48,21 @@ def answer(state: CallState, heard: Heard) -> CallState:
         new = replace(new, refused=False)
     elif state.status == "confirmed" and not state.has_human_agent and _objects(heard):
         new = _refused(new, after, heard)
-    elif heard.intent != "patience" and state.prompt_turn is not None:
+    elif heard.intent != "patience" and not heard.phone and state.prompt_turn is not None:
         new = _failed(new)
     if _casts_doubt(heard, changed) and new.status != "confirmed":
         new = replace(new, unsettled=bool(after.parts))
     return new
+
+
+def _moved(state: CallState, heard: Heard) -> CallState:
+    """A new district with a new road or estate starts afresh. Alone, it casts doubt on the rest."""
+    earlier = [m for m in state.mentions if m.label != PLACE and m.turn != state.turns]
+    if any(
+        m.label in ("community", "road", "poi") and m.stance != "denied" for m in heard.mentions
+    ):
+        return replace(state, mentions=tuple(m for m in state.mentions if m not in earlier))
+    return replace(state, unsettled=state.unsettled or bool(earlier))
 
 
 def _gist(address: Address) -> list[tuple[str | None, str | None]]:
@@ -70,7 +84,9 @@ def _agreed(state: CallState, address: Address) -> CallState:
     state = replace(state, mentions=revising.confirm(state.mentions, address, agreed), failures=0)
     if whole:
         state = replace(state, refused=False, unsettled=False)
-    if whole and verdict(derive(state)) == "accept":
+    after = derive(state)
+    # What is saved is exactly what was agreed to. If it differs at all, it is read back again.
+    if whole and verdict(after) == "accept" and after.formatted() == address.formatted():
         return replace(state, status="confirmed")
     return state
 

@@ -20,5 +20,5 @@ class CallState(Struct, frozen=True, omit_defaults=True):
     has_human_agent: bool = False
     # The caller said no to a read-back, and has not yet said what is wrong.
     refused: bool = False
-    # The caller corrected something in words that the engine could not apply.
+    # The caller corrected something that the engine could not follow through.
     unsettled: bool = False

@@ -26,7 +26,7 @@ _STANCE_WORTH = {"confirmed": 1.5, "stated": 1.0, "denied": 0.7}
 _HEARSAY_WORTH = 0.7
 _OTHER_LEVEL_WORTH = 0.85
 _REPEAT_BONUS, _MOST_REPEATS = 0.15, 3
-_LEAST_SCORE = 0.42
+_LEAST_SCORE = 0.38
 _TIE = 0.12
 # A level that rests on less is not filled in; the name may only break a tie.
 _LEAST_WORTH = 0.2
@@ -100,7 +100,8 @@ def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
         _reading(mention, division, Form.SOUND)
         for division in alike
         # What names a city does not also name its county, and a 镇 is no misheard county.
-        if not any(above in named or above in alike for above in division.path[:-1])
+        if not any(above in named for above in division.path)
+        and (division.name[-1] == mention.value[-1] or division.parent not in alike)
         and (division.level == "town" or not mention.value.endswith(("镇", "乡", "街道")))
     ]
 

@@ -1,0 +1,110 @@
+"""Both of APLT's chart searches, and its loss, against a list of every tree."""
+
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import torch
+
+from address_models.labels import PARSER_LABELS
+from address_models.parser.chart import Node, best_trees, oracle_tree, split_point
+from address_models.parser.network import SpanScorer, hinge_loss
+
+LABELS = 4
+
+
+def shapes(start, end):
+    """Every binary tree over a span, as (leaves, internal spans), with leaves of any width."""
+    yield [(start, end)], []
+    for split in range(start + 1, end):
+        for left, left_internal in shapes(start, split):
+            for right, right_internal in shapes(split, end):
+                if not (left_internal and right_internal):
+                    yield left + right, [(start, end), *left_internal, *right_internal]
+
+
+def score(scores, nodes):
+    return sum(scores[node] for node in nodes)
+
+
+def best_score(scores, pinned=()):
+    labels = {node[:2]: node.label for node in pinned}
+    return max(
+        sum(scores[span][labels[span]] if span in labels else scores[span].max() for span in leaves)
+        + sum(scores[span].max() for span in internal)
+        for leaves, internal in shapes(0, len(scores) - 1)
+        if labels.keys() <= set(leaves)
+    )
+
+
+def consistent_trees(chunks, sp, auxiliary):
+    """H(x, y, sp): no node starts inside the chain unless it runs to the end."""
+    length = chunks[-1].end
+    chain_end = ([0] + [chunk.start for chunk in chunks if chunk.label >= sp])[-1]
+    for leaves, internal in shapes(0, length):
+        in_a_chain = all(end == length for start, end in internal if start < chain_end)
+        if leaves == [chunk[:2] for chunk in chunks] and in_a_chain:
+            yield chunks + [
+                Node(a, b, auxiliary + max(c.label for c in chunks if a <= c.start < b))
+                for a, b in internal
+            ]
+
+
+def random_chunks(rng, length):
+    edges = [0, *(i for i in range(1, length) if rng.random() < 0.7), length]
+    return [Node(a, b, int(rng.integers(LABELS))) for a, b in pairwise(edges)]
+
+
+def random_scores(rng, length, batch=1):
+    return rng.normal(-1.2, 1, (batch, length + 1, length + 1, 2 * LABELS)).astype("float32")
+
+
+@pytest.mark.parametrize("length", range(1, 8))
+def test_cky_finds_the_best_tree_in_which_every_node_has_a_leaf_child(length):
+    batch = random_scores(np.random.default_rng(length), length, batch=8)
+    for scores, (leaves, internal) in zip(batch, best_trees(batch), strict=True):
+        shape = [leaf[:2] for leaf in leaves], [node[:2] for node in internal]
+        assert shape in list(shapes(0, length))
+        assert score(scores, leaves + internal) == pytest.approx(best_score(scores), abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_cky_finds_the_best_tree_that_keeps_the_pinned_chunks(seed):
+    rng = np.random.default_rng(seed)
+    scores = random_scores(rng, 6)
+    pinned = random_chunks(rng, 6)[seed % 2 :: 3]
+    ((leaves, internal),) = best_trees(scores, pinned)
+    assert set(pinned) <= set(leaves)
+    assert score(scores[0], leaves + internal) == pytest.approx(
+        best_score(scores[0], pinned), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize("sp", [-1, 2, 3, LABELS])
+@pytest.mark.parametrize("seed", range(10))
+def test_the_oracle_is_the_best_consistent_tree(seed, sp):
+    rng = np.random.default_rng(seed)
+    length = 7 - seed % 7
+    (scores,), chunks = random_scores(rng, length), random_chunks(rng, length)
+    best = max(consistent_trees(chunks, sp, LABELS), key=lambda tree: score(scores, tree))
+    leaves, internal = oracle_tree(scores, chunks, sp)
+    assert sorted(leaves + internal) == sorted(best)
+
+
+def test_with_no_chunk_at_or_above_sp_the_whole_tree_is_latent():
+    assert split_point([Node(0, 1, 2), Node(1, 2, 1)], sp=7) == 0
+
+
+def test_the_hinge_loss_is_the_worst_violation_of_the_margin():
+    torch.manual_seed(0)
+    network = SpanScorer(10, 8).eval()
+    tokens = torch.tensor([[1, 2, 3, 4, 5]])
+    chunks = [Node(0, 2, 18), Node(2, 3, 9), Node(3, 4, 6), Node(4, 5, 4)]
+    (scores,) = network(tokens).detach().numpy()
+    trees = consistent_trees(chunks, 7, len(PARSER_LABELS))
+    oracle = max(trees, key=lambda tree: score(scores, tree))
+    with_cost = scores + 1
+    for node in oracle:
+        with_cost[node] -= 1
+    expected = best_score(with_cost) - score(scores, oracle)
+    assert hinge_loss(network, tokens, [chunks], 7).item() == pytest.approx(expected, abs=1e-4)

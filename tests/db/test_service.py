@@ -1,0 +1,109 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import menpai
+from menpai_db import records
+from menpai_db.database import StaleWriteError, open_database, transaction
+from menpai_db.service import CallService, ConflictError
+from tests.running import ADDRESS, CALL, rows
+
+TRANSCRIPT = [("agent", "请问送到哪里"), ("caller", CALL[0]), (None, CALL[1])]
+
+
+def test_the_bot_replay_and_the_python_api_agree(service):
+    for index, text in enumerate(CALL):
+        result = service.converse("bot", str(index), text)
+    assert (result["formatted"], result["status"]) == (ADDRESS, "confirmed")
+    turns = [(turn["speaker"], turn["text"]) for turn in result["turns"]]
+    assert [speaker for speaker, _ in turns] == ["caller", "agent"] * len(CALL)
+    assert service.replay("replayed", turns) == {**result, "call_id": "replayed"}
+    call = menpai.Call("bot")
+    assert [call.hear(text, speaker) for speaker, text in turns][-1] == result
+
+
+def test_a_call_goes_on_in_another_process(service, db_url):
+    for index, text in enumerate(CALL):
+        other = CallService(db_url)
+        result = other.converse("c", str(index), text)
+        other.close()
+    assert service.result("c") == result
+    assert result["status"] == "confirmed"
+
+
+def test_a_turn_sent_again_gets_its_first_answer(service):
+    first = service.converse("c", "1", CALL[0])
+    latest = service.converse("c", "2", CALL[1])
+    assert service.converse("c", "1", CALL[0]) == service.answered("c", "1", CALL[0]) == first
+    with pytest.raises(ConflictError, match="other text"):
+        service.converse("c", "1", "杭州")
+    assert service.result("c") == latest
+
+
+def test_three_tries_that_bring_nothing_hand_over(service):
+    said = ["长沙", "今天天气不错", "等一下", "哈哈", "你是谁"]
+    results = [service.converse("c", str(index), text) for index, text in enumerate(said)]
+    assert [result["status"] for result in results] == ["open"] * 4 + ["handed_over"]
+    assert results[0]["question"]["text"] != results[1]["question"]["text"]
+    assert results[-1]["address"]["city"] == "长沙市"
+
+
+def test_calls_share_an_address_row_and_a_correction_changes_no_row(service, db_url):
+    for call_id in "ab":
+        service.converse(call_id, "1", "深圳南山区科苑路15号")
+    ((first_id, _),) = shared = rows(db_url, "SELECT id, roadno FROM addresses")
+    service.converse("a", "2", "不对，是16号")
+    assert rows(db_url, "SELECT id, roadno FROM addresses ORDER BY id")[:1] == shared
+    service.converse("b", "2", "不对，是16号")
+    ((second_id, roadno),) = rows(db_url, "SELECT id, roadno FROM addresses")
+    assert roadno == "16号" and second_id != first_id
+    assert rows(db_url, "SELECT address_id FROM calls") == [(second_id,)] * 2
+
+
+def test_replaying_again_adds_only_what_is_new(service, db_url):
+    start = service.replay("c", TRANSCRIPT[:2])
+    whole = service.replay("c", TRANSCRIPT)
+    assert service.replay("c", TRANSCRIPT) == whole
+    assert service.replay("c", TRANSCRIPT[:2]) == start
+    assert rows(db_url, "SELECT speaker, text FROM turns ORDER BY position") == TRANSCRIPT
+
+
+def test_another_call_under_a_stored_id_overwrites_nothing(service):
+    stored = service.replay("c", TRANSCRIPT)
+    with pytest.raises(ConflictError, match="turn 2 differs"):
+        service.replay("c", [TRANSCRIPT[0], ("caller", "杭州西湖区")])
+    assert service.result("c") == stored
+
+
+def test_a_refused_transcript_and_a_look_at_a_call_store_nothing(service, db_url):
+    with pytest.raises(menpai.InputError, match=r"turn 4: .* limit"):
+        service.replay("c", [*TRANSCRIPT, ("caller", "路" * 2001)])
+    assert service.result("c")["turns"] == []
+    assert rows(db_url, "SELECT id FROM calls UNION SELECT call_id FROM turns") == []
+
+
+@pytest.mark.parametrize("stored_before", [[], TRANSCRIPT[:1]])
+def test_a_stale_write_is_rejected(service, db_url, stored_before):
+    if stored_before:
+        service.replay("c", stored_before)
+    engine = open_database(db_url)
+    with transaction(engine) as connection:
+        stale = records.load(connection, "c")
+    fresh = service.converse("c", "1", CALL[0])
+    stale.add("杭州", "caller")
+    with pytest.raises(StaleWriteError), transaction(engine) as connection:
+        records.save(connection, stale)
+    assert service.result("c") == fresh
+    assert rows(db_url, "SELECT formatted FROM addresses") == [(fresh["formatted"],)]
+
+
+def test_writers_that_race_lose_no_turn(service):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda text: service.converse("c", text, text), CALL))
+    assert sorted(turn["text"] for turn in service.result("c")["turns"][::2]) == sorted(CALL)
+
+
+def test_text_stays_text(service):
+    text = "'); DROP TABLE calls; -- %s :name"
+    assert service.converse(text, text, text) == service.result(text)
+    assert service.result(text)["turns"][0]["text"] == text

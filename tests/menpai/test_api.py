@@ -1,0 +1,134 @@
+import json
+import subprocess
+import sys
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import menpai
+from menpai.call.state import CallState
+from menpai.call.step import step
+from menpai.gazetteer.table import gazetteer
+from menpai.result import ADDRESS_KEYS
+from tests.running import ADDRESS, CALL
+
+WORDS = [
+    *CALL, "杭州", "余航区", "朝阳区", "东莞", "长安镇", "文三路", "北段", "18号", "附2号",
+    "翠竹苑", "东区", "三栋", "5-2-301", "二", "对", "不对", "不是", "改成", "对面", "重新来",
+    "，", " ", "😀", "{0}", "/",
+]  # fmt: skip
+texts = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=5).map("".join)
+storable = texts.map(lambda text: text.replace("\0", ""))
+
+
+def assert_sound(result):
+    assert json.loads(json.dumps(result)) == result
+    assert set(result["address"]) <= set(ADDRESS_KEYS)
+    in_fields = "".join(filter(None, result["address"].values()))
+    assert set(in_fields) <= set(result["formatted"] or "")
+    assert all(0 <= field["confidence"] <= 1 for field in result["fields"].values())
+    if result["verdict"] == "accept":
+        assert result["address"]["province"]
+
+
+def test_a_field_says_where_it_came_from():
+    call = menpai.Call("c1")
+    call.hear("你好")
+    result = call.hear("在余航区")
+    assert result["call_id"] == "c1"
+    district = result["fields"]["district"]
+    assert (district["heard"], district["turn"], district["source"]) == ("余航区", 1, "corrected")
+    assert district["verified"] and not district["confirmed"]
+    assert result["fields"]["city"]["source"] == "inferred"
+    assert result["question"]["field"] == "district"
+    assert result["question"]["hotwords"] == ["余杭区"]
+    assert result["turns"][1] == {
+        "speaker": "caller",
+        "text": "在余航区",
+        "entities": [{"label": "district", "start": 1, "end": 4, "text": "余航区"}],
+    }
+
+
+def test_a_tie_lists_its_candidates():
+    result = menpai.parse("朝阳区人民路8号")
+    assert sorted(result["fields"]["city"]["alternatives"]) == ["北京市", "长春市"]
+
+
+def test_it_asks_for_what_is_missing_and_then_reads_back():
+    call = menpai.Call()
+    asked = [call.hear(text)["question"] for text in ("长沙", "岳麓区", "枫林三路", "二百零八号")]
+    assert [question["field"] for question in asked] == ["district", "road", "roadno", "address"]
+    assert "208号" in asked[-1]["text"] and "二零八号" in asked[-1]["speech"]
+
+
+def test_a_yes_confirms_every_field():
+    call = menpai.Call()
+    result = [call.hear(text) for text in CALL][-1]
+    assert (result["formatted"], result["status"]) == (ADDRESS, "confirmed")
+    assert all(field["confirmed"] for field in result["fields"].values())
+
+
+def test_parse_many_equals_parse():
+    addresses = [ADDRESS, "", "郫县红光大道99号"]
+    assert menpai.parse_many(iter(addresses)) == [menpai.parse(text) for text in addresses]
+
+
+@pytest.mark.parametrize(
+    ("attempt", "cause"),
+    [
+        (lambda: menpai.parse("路" * 201), "limit is 200"),
+        (lambda: menpai.parse(None), "must be text"),
+        (lambda: menpai.parse("杭州\ud800"), r"U\+D800"),
+        (lambda: menpai.parse_many("杭州"), "use parse"),
+        (lambda: menpai.Call().hear("路" * 2001), "limit is 2000"),
+        (lambda: menpai.Call().hear("杭州", speaker="客服"), "speaker"),
+        (lambda: step(CallState(turns=2000), "杭州", "caller"), "2000 turns"),
+    ],
+)
+def test_refusals_name_the_cause(attempt, cause):
+    with pytest.raises(menpai.InputError, match=cause):
+        attempt()
+
+
+@given(storable)
+def test_any_text_parses_with_true_offsets(text):
+    result = menpai.parse(text)
+    assert_sound(result)
+    assert all(text[chunk["start"] : chunk["end"]] == chunk["text"] for chunk in result["chunks"])
+
+
+@settings(max_examples=100)
+@given(st.lists(st.tuples(storable, st.sampled_from(["caller", "agent", None])), max_size=6))
+def test_any_call_gives_a_sound_result_and_a_state_that_can_be_saved(turns):
+    call, state = menpai.Call(), CallState()
+    for text, speaker in turns:
+        assert_sound(call.hear(text, speaker))
+        state, _ = step(state, text, speaker)
+    assert msgspec.json.decode(msgspec.json.encode(state), type=CallState) == state
+
+
+@settings(max_examples=100)
+@given(st.lists(storable, max_size=4))
+def test_what_a_yes_confirms_is_exactly_what_was_read_back(turns):
+    call = menpai.Call()
+    for text in [*CALL[:2], *turns]:
+        call.hear(text)
+    question, after = call.result["question"], call.hear("对")
+    if question and after["status"] == "confirmed":
+        assert f"：{after['formatted']}，" in question["text"]
+
+
+def test_every_code_extends_its_provinces():
+    coded = [division for division in gazetteer().divisions if division.code]
+    assert len({division.code for division in coded}) == len(coded) > 40_000
+    assert all(division.code[:2] == division.path[0].code[:2] for division in coded)
+
+
+def test_the_engine_imports_no_framework():
+    code = (
+        "import sys, menpai; menpai.Call().hear('杭州文三路');"
+        "print([m for m in ('torch', 'paddle', 'rasa', 'tensorflow') if m in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

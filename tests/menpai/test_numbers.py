@@ -1,0 +1,51 @@
+import cn2an
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from menpai.numbers import standard_number, to_digits, to_speech
+from menpai.phones import find_phones
+
+
+@pytest.mark.parametrize(
+    ("heard", "label", "written"),
+    [
+        ("二百零八号", "roadno", "208号"),
+        ("两百零八", "roadno", "208号"),
+        ("一百二", "roadno", "120号"),
+        ("八号之一", "roadno", "8号之一"),
+        ("幺五零二", "roomno", "1502室"),
+        ("要二零腰", "roomno", "1201室"),
+        ("一千二百零三", "roomno", "1203室"),
+        ("十二零三", "roomno", "1203室"),
+        ("三个八", "roomno", "888室"),
+        ("两栋", "houseno", "2栋"),
+        ("三洞", "houseno", "3栋"),
+        ("ｂ座", "houseno", "B座"),
+        ("十四号楼", "houseno", "14号楼"),
+    ],
+)
+def test_spoken_numbers(heard, label, written):
+    assert standard_number(heard, label) == written
+
+
+@given(st.integers(1, 9999))
+def test_any_number_survives_being_said_either_way(number):
+    assert to_digits(cn2an.an2cn(number)) == to_digits(to_speech(str(number))) == str(number)
+
+
+def test_speech_reads_long_numbers_digit_by_digit():
+    assert to_speech("文一西路12栋1201室") == "文一西路十二栋幺二零幺室"
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("电话幺三八零零零零幺二三四", ["13800001234"]),
+        ("+86 138-0000-1234", ["13800001234"]),
+        ("0571-00001234转305", ["0571-00001234-305"]),
+        ("1502室，单号138000012345678", []),
+    ],
+)
+def test_phones(text, numbers):
+    assert [phone.number for phone in find_phones(text)] == numbers

@@ -68,6 +68,10 @@ class Address:
                 values[part.label] = (values.get(part.label) or "") + (part.value or "") or None
         return values
 
+    def gist(self) -> list[tuple[str | None, str | None]]:
+        """The address without its evidence."""
+        return [(part.label, part.value) for part in self.parts]
+
     def formatted(self) -> str:
         names = [part.value for part in self.parts if part.value]
         # A municipality is both the province and the city, and is written once.

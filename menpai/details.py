@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from menpai.address import Part
 from menpai.language import cue
-from menpai.numbers import DEFAULT_SUFFIXES, label_by_suffix, standard_number
+from menpai.numbers import DEFAULT_SUFFIXES, is_well_formed, label_by_suffix, standard_number
 from menpai.result import ADDRESS_KEYS
 
 NOTE = "note"
@@ -29,10 +29,9 @@ _RELABELLING: list[tuple[tuple[str, ...], str, tuple[str | None, ...] | None, st
     (("person",), ".*", None, "subpoi"),
     (("assist", "distance", "redundant", "otherinfo", "country"), ".*", None, NOTE),
 ]
-# 18号附2号, 15-96号 and 天府大道北段 are each one field, however they were cut.
+# 15-96号 and 天府大道北段 are each one field, however they were cut.
 # A row is: the first chunk's label, how many chunks, what they must match together.
 _ONE_FIELD = [
-    ("roadno", 2, ".+号<sub_number>"),
     ("roadno", 3, "<numeral>+<dash><numeral>+号"),
     ("road", 2, ".+[路街道]<road_section>"),
 ]
@@ -55,12 +54,16 @@ def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[
                 notes.append(f"{parts.pop().value}{text}")
             elif not _is_empty_talk(chunk, said):
                 notes.append(text)
+                # What lies opposite 100号 is not 100号.
+                if parts and cue("的?<beside>|[东西南北]$").match(text):
+                    parts[-1].doubted = True
             continue
         value = standard_number(text, label) if label in DEFAULT_SUFFIXES else text
         earlier = [part for part in parts if part.label == label]
         if all(part.value != value for part in earlier):
             # Two room numbers can't both be right, though two shop names can.
-            doubted = chunk.doubted or bool(earlier and label in _NUMBERED)
+            odd = label in _NUMBERED and (bool(earlier) or not is_well_formed(value))
+            doubted = chunk.doubted or (odd and not chunk.confirmed)
             parts.append(replace(chunk, label=label, value=value, doubted=doubted))
     return parts, notes
 

@@ -52,8 +52,14 @@ def standard_number(text: str, label: str) -> str:
     # 8号之一 is written so on the door plate.
     number, joint, extension = text.partition("之")
     number = to_digits(number).removesuffix("#")
+    if label == "floorno":
+        number = re.sub("(?<=[0-9])F$", "层", number)
     bare = not joint and re.search("[0-9A-Z]$", number)
     return number + joint + extension + (DEFAULT_SUFFIXES[label] if bare else "")
+
+
+def is_well_formed(standard: str) -> bool:
+    return bool(cue("<well_formed>").fullmatch(standard))
 
 
 def bare_number(standard: str) -> str:

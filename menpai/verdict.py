@@ -1,6 +1,7 @@
 """Whether an address can be delivered to, and what it lacks if not."""
 
 from menpai.address import Address
+from menpai.gazetteer.table import gazetteer
 from menpai.language import cue
 from menpai.result import Verdict
 
@@ -36,7 +37,7 @@ def missing_detail(address: Address) -> str | None:
     values = {key: value for key, value in address.values().items() if value}
     names = [values.get("poi", ""), values.get("subpoi", "")]
     on_a_road = "road" in values and ("roadno" in values or "subroadno" in values)
-    in_a_village = cue("<village>$").search(values.get("community", "")) or (
+    in_a_village = _is_village(values.get("community", ""), address) or (
         "community" in values and ("village_group" in values or "roadno" in values)
     )
     at_an_institution = any(cue(r".<institution>[)）]?$").search(name) for name in names)
@@ -48,3 +49,9 @@ def missing_detail(address: Address) -> str | None:
     if "road" in values:
         return "roadno"
     return "poi" if values.keys() & {"houseno", "cellno", "roomno"} else "road"
+
+
+def _is_village(name: str, address: Address) -> bool:
+    """中关村 is none: it is a whole 街道 of its district."""
+    is_town = any(division.parent is address.place for division in gazetteer().named(name))
+    return bool(cue("<village>$").search(name)) and not is_town

@@ -1,5 +1,6 @@
 """Parsing an address that is written in one piece."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from address_models.labels import Span
@@ -16,7 +17,11 @@ from menpai.phones import find_phones, without_phones
 from menpai.questions import next_prompt
 from menpai.report import report
 from menpai.result import ParseResult, entity
+from menpai.set_forms import road_end, set_forms
 from menpai.verdict import verdict
+
+# A postcode, a local telephone number or an order: too long for any door.
+_CODE = re.compile(r"[(（]?(?:邮编|邮政编码)?[:：]?\d{6,}[)）]?")
 
 
 def parse(text: str) -> ParseResult:
@@ -25,8 +30,13 @@ def parse(text: str) -> ParseResult:
     phones = find_phones(text)
     plain = without_phones(text, phones)
     chunks = models.parser().parse(plain)
-    resolution = resolve(find_places(plain, chunks))
-    address = normalise(resolution, list(_below_the_path(plain, chunks, resolution)))
+    codes = _CODE.findall(plain)
+    plain = _CODE.sub(lambda code: " " * len(code[0]), plain)
+    pinned = _pinned(plain, chunks)
+    mended = models.parser().parse(plain, pinned) if pinned or codes else chunks
+    resolution = resolve(tuple(find_places(plain, mended)))
+    address = normalise(resolution, list(_below_the_path(plain, mended, resolution)))
+    address.notes += codes
     address.phone = phones[0].number if phones else None
     prompt = None if verdict(address) == "accept" else next_prompt(address)
     return {**report(address, prompt), "chunks": [entity(text, *chunk) for chunk in chunks]}
@@ -37,6 +47,15 @@ def parse_many(texts: Iterable[str]) -> list[ParseResult]:
     if isinstance(texts, str):
         raise InputError("parse_many takes a list of addresses; for one address, use parse")
     return [parse(text) for text in texts]
+
+
+def _pinned(text: str, chunks: Sequence[Span]) -> list[Span]:
+    forms = set_forms(text)
+    for start, end, label in chunks:
+        whole = road_end(text, end) if label == "road" else end
+        if whole > end and all(form.end <= start or whole <= form.start for form in forms):
+            forms.append(Span(start, whole, label))
+    return forms
 
 
 def _below_the_path(text: str, chunks: Sequence[Span], resolution: Resolution) -> Iterator[Part]:

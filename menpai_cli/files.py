@@ -22,8 +22,9 @@ class Line(NamedTuple):
         try:
             return msgspec.json.decode(self.text, type=shape)
         except msgspec.ValidationError as error:
-            hint = '; a speaker is "agent" or "caller"' if ".speaker`" in str(error) else ""
-            raise InputError(f"{error}{hint}") from error
+            raise InputError(str(error)) from error
+        except UnicodeEncodeError as error:
+            raise InputError("the line is cut off in a character, or is not UTF-8") from error
         except (msgspec.DecodeError, RecursionError) as error:
             raise InputError(f"{error}; each line must be one whole JSON object") from error
 
@@ -48,6 +49,7 @@ def _read_text(path: Path) -> str:
     if len(data) > limit:
         raise InputError(f"{path}: the limit for a file is {LARGEST_FILE_MB} MB; split it")
     text = from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1.0).best()
-    if text is None:
-        raise InputError(f"{path}: not text in UTF-8, GBK or UTF-16, or cut off in a character")
-    return str(text)
+    if text is None and b"\0" in data:
+        raise InputError(f"{path}: not text in UTF-8, GBK or UTF-16")
+    # A broken byte stays in its line, which is then refused alone.
+    return data.decode("utf-8-sig", "surrogateescape") if text is None else str(text)

@@ -1,8 +1,9 @@
 """menpai replay"""
 
+import unicodedata
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import msgspec
 import typer
@@ -19,7 +20,12 @@ if TYPE_CHECKING:
 
 class SpokenTurn(msgspec.Struct):
     text: str
-    speaker: Speaker | None = None
+    speaker: str | None = None
+
+    def role(self) -> Speaker | None:
+        """However it was typed. The engine refuses an unknown one."""
+        typed = unicodedata.normalize("NFKC", self.speaker or "").strip().lower()
+        return cast(Speaker, typed) or None
 
 
 class Transcript(msgspec.Struct):
@@ -56,7 +62,7 @@ def _replay_file(service: "CallService", path: Path, as_json: bool) -> int:
     for line in with_progress(lines, "Replaying"):
         try:
             call = line.read_as(Transcript)
-            turns = [(turn.speaker, turn.text) for turn in call.turns]
+            turns = [(turn.role(), turn.text) for turn in call.turns]
             print_result(service.replay(str(call.call_id), turns), as_json)
         except InputError as error:
             faults += 1

@@ -22,10 +22,11 @@ from menpai.numbers import DEFAULT_SUFFIXES
 _IN_APLT = {"village_group": "road", "intersection": "assist"}
 _NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi", "person")
 _DOOR_PLATES = ("roadno", "subroadno", "houseno", "cellno", "roomno")
+_SETTLING = {"devzone": "<zone>$", "road": "大道[东西南北中]$", "roadno": "[^号]$|<sub_number>"}
 
 
 def derive(state: CallState) -> Address:
-    resolution = resolve([mention for mention in state.mentions if mention.label == PLACE])
+    resolution = resolve(tuple(mention for mention in state.mentions if mention.label == PLACE))
     address = normalise(resolution, _parsed(resolution.decided, merge(state.mentions, resolution)))
     address.notes += [mention.value for mention in state.mentions if mention.label == NOTE]
     address.phone = state.phone
@@ -53,10 +54,10 @@ def _parsed(divisions: Sequence[Division], parts: Sequence[Part]) -> list[Part]:
 
 
 def _is_settled(part: Part) -> bool:
-    """By the caller's word, or by a suffix: 2单元 can be nothing else, but 2号 can."""
-    by_suffix = part.label in DEFAULT_SUFFIXES and not (part.value or "").endswith("号")
-    is_zone = part.label == "devzone" and bool(cue("<zone>$").search(part.value or ""))
-    return part.confirmed or by_suffix or is_zone or part.label in (*_IN_APLT, *LEVELS)
+    """By the caller's word, or by its wording: 2单元 can be nothing else, but 2号 can."""
+    pattern = _SETTLING.get(part.label or "", "[^号]$" if part.label in DEFAULT_SUFFIXES else None)
+    by_wording = pattern is not None and bool(cue(pattern).search(part.value or ""))
+    return part.confirmed or by_wording or part.label in (*_IN_APLT, *LEVELS)
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,9 @@ def intent(words: str) -> Intent | None:
     costs less than saving a wrong address.
     """
     kept = cue("<pause>").sub("", words)
-    agrees = cue("<agreement>").search(kept) and not cue("<tag_question>$").search(kept)
+    agrees = cue("<agreement>").search(kept) and not cue(
+        "(?:<tag_question>|[?？])<pause>*$"
+    ).search(words)
     if agrees and not cue("<agreement>|<courtesy>|<filler>").sub("", kept):
         return "agreement"
     requests: tuple[Intent, ...] = ("hand_over", "restart", "cancel")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from address_models.labels import Span
 from address_models.tagger.runner import Tagged
 from menpai.call.intents import Intent, intent
-from menpai.call.numbering import with_numbers
+from menpai.call.numbering import outside, with_numbers
 from menpai.details import NOTE
 from menpai.evidence import Mention
 from menpai.gazetteer.finding import find_places
@@ -17,8 +17,10 @@ from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, standard_number
 from menpai.phones import find_phones, without_phones
 from menpai.result import Speaker
+from menpai.set_forms import road_end
 
 _AS_AN_ANSWER = 0.9
+_NEARBY = 0.5
 _REPAIR_REACH = 8
 
 
@@ -37,7 +39,7 @@ def interpret(
     text = without_phones(text, phones)
     entities = [e for e in entities if not any(p.start < e.end and e.start < p.end for p in phones)]
     entities = [e for e in entities if not cue("<field_name>").fullmatch(text, e.start, e.end)]
-    entities = with_numbers(text, entities, asked)
+    entities = with_numbers(text, _with_whole_roads(text, entities), asked)
     places = find_places(text, [Span(*entity[:3]) for entity in entities])
     if asked in LEVELS:
         places = [_as_an_answer(place, text, asked) for place in places]
@@ -58,6 +60,14 @@ def interpret(
     return Heard(mentions, repairs, words, intent(words), phones[-1].number if phones else None)
 
 
+def _with_whole_roads(text: str, entities: Sequence[Tagged]) -> Sequence[Tagged]:
+    for road in [entity for entity in entities if entity.label == "road"]:
+        if (end := road_end(text, road.end)) > road.end:
+            others = [rest for entity in entities for rest in outside(entity, road.start, end)]
+            entities = [*others, road._replace(end=end)]
+    return entities
+
+
 def _as_an_answer(place: Mention, text: str, asked: str) -> Mention:
     """A name that is the whole answer to 哪个区 is a division, whatever the tagger took it for."""
     rest = text[: place.start] + text[place.end :]
@@ -73,6 +83,11 @@ def _details(text: str, entities: Sequence[Tagged]) -> Iterator[Mention]:
         relation = cue("的?<beside>").match(text, end)
         if relation and label in ("poi", "subpoi", "person"):
             label, end = NOTE, relation.end()
+        elif relation and label == "roadno":
+            # What lies opposite 100号 is not 100号.
+            words = text[start : relation.end()]
+            yield Mention(NOTE, words, words, start, relation.end(), probability)
+            probability = min(probability, _NEARBY)
         elif label in ("assist", "distance"):
             if not cue("<conjunction>|<crossing>").fullmatch(text, start, end):
                 continue

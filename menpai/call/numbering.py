@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from address_models.tagger.runner import Tagged
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, label_by_suffix, to_digits
+from menpai.set_forms import set_forms
 
 _SETTLED = 0.95
 _CHAINS = {
@@ -25,7 +26,19 @@ def with_numbers(text: str, entities: Sequence[Tagged], asked: str | None) -> li
             any(cue("<dash>").search(text, e.start, e.end) for e in longer)
         ):
             kept = [e for e in kept if e not in clashes] + [number]
+    for form in set_forms(text):
+        kept = [rest for entity in kept for rest in outside(entity, form.start, form.end)]
+        kept.append(Tagged(*form, _SETTLED))
     return sorted(kept)
+
+
+def outside(entity: Tagged, start: int, end: int) -> list[Tagged]:
+    """What is left of `entity` once a stretch of the text is taken from it."""
+    sides = (
+        entity._replace(end=min(entity.end, start)),
+        entity._replace(start=max(entity.start, end)),
+    )
+    return [side for side in sides if side.start < side.end]
 
 
 def _completed(entity: Tagged, text: str) -> Tagged:
@@ -37,11 +50,12 @@ def _completed(entity: Tagged, text: str) -> Tagged:
 
 
 def _is_house_number(entity: Tagged, text: str) -> bool:
-    """As against a date, an amount, a code, or a question such as 几栋."""
+    """As against a date, an amount, a code, a guess (一百多号) or a question (几栋)."""
     heard = text[entity.start : entity.end]
     return bool(
         cue("[0-9A-Z]").search(to_digits(heard))
-        and not cue("[几哪]|多少").search(heard)
+        and not cue("[几哪多]").search(heard)
+        and not cue("[多来几]号").match(text, entity.end)
         and not cue("<quantity_before>[是为]?$").search(
             text[max(0, entity.start - 5) : entity.start]
         )
@@ -53,8 +67,6 @@ def _suffixed(text: str) -> Iterator[Tagged]:
     pattern = "(?<![哪那这每上下同第])(?<!<numeral>)<number>(?:[栋幢]|号楼|单元)"
     for found in cue(pattern).finditer(text):
         yield Tagged(*found.span(), label_by_suffix(found[0]) or "houseno", _SETTLED)
-    for found in cue("(?<!<numeral>)<numeral>+号<sub_number>").finditer(text):
-        yield Tagged(*found.span(), "roadno", _SETTLED)
 
 
 def _named(text: str) -> Iterator[Tagged]:

@@ -23,7 +23,8 @@ def answer(state: CallState, heard: Heard) -> CallState:
             return CallState(turns=state.turns)
         if heard.intent == "hand_over":
             return replace(state, status="handed_over")
-        if heard.intent == "cancel" and state.status != "confirmed":
+        in_earnest = state.status != "confirmed" or cue("<withdrawal>").search(heard.words)
+        if heard.intent == "cancel" and in_earnest:
             return replace(state, status="cancelled")
 
     before = derive(state)
@@ -35,7 +36,7 @@ def answer(state: CallState, heard: Heard) -> CallState:
     if before.place and after.place and not before.place.is_in_line_with(after.place):
         new = _moved(new, heard)
         after = derive(new)
-    changed = _gist(after) != _gist(before)
+    changed = after.gist() != before.gist()
     checking = state.prompt is not None and state.prompt.kind == "check"
     if changed:
         stays = state.status == "handed_over" and state.has_human_agent
@@ -44,7 +45,7 @@ def answer(state: CallState, heard: Heard) -> CallState:
         return _agreed(new, after)
     elif heard.intent == "refusal" and (checking or refused_field(heard.words) or mends):
         new = _refused(new, after, heard)
-    elif claims and state.refused:
+    elif state.refused and (claims or heard.intent == "agreement"):
         new = replace(new, refused=False)
     elif state.status == "confirmed" and not state.has_human_agent and _objects(heard):
         new = _refused(new, after, heard)
@@ -63,10 +64,6 @@ def _moved(state: CallState, heard: Heard) -> CallState:
     ):
         return replace(state, mentions=tuple(m for m in state.mentions if m not in earlier))
     return replace(state, unsettled=state.unsettled or bool(earlier))
-
-
-def _gist(address: Address) -> list[tuple[str | None, str | None]]:
-    return [(part.label, part.value) for part in address.parts]
 
 
 def _objects(heard: Heard) -> bool:

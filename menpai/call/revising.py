@@ -1,5 +1,6 @@
 """How a turn changes the evidence: adding to it, repairing it, denying it or confirming it."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
@@ -14,21 +15,49 @@ from menpai.numbers import DEFAULT_SUFFIXES, bare_number
 
 Evidence = tuple[Mention, ...]
 
+_MOST_MENTIONS, _MOST_REPEATS = 150, 4
+_ESTATES = ("community", "poi", "subpoi")
+
 
 def add(evidence: Evidence, mentions: Sequence[Mention], repairs: Collection[Mention]) -> Evidence:
     """A denial with no replacement only casts doubt. A repair withdraws what it replaces."""
     kept = list(evidence)
-    for mention in mentions:
+    for mention in _strongest(mentions):
         if mention.stance == "denied":
             kept = [replace(m, stance="denied") if _same(m, mention) else m for m in kept]
             continue
         if mention.speaker != "agent":
             kept = [m for m in kept if not (m.stance == "denied" and _same(m, mention))]
         if mention in repairs:
+            mention = _in_place_of_a_denied_name(mention, kept)
             # One breath can name an estate and a shop in it; neither replaces the other.
             kept = [m for m in kept if m in repairs or not _replaces(mention, m)]
         kept.append(mention)
-    return tuple(kept)
+    return _strongest(kept)
+
+
+def _strongest(mentions: Sequence[Mention]) -> Evidence:
+    """Evidence is bounded, so that a turn costs no more late in a call than early."""
+
+    def strength(mention: Mention) -> tuple[bool, bool, bool, int, int]:
+        firm = mention.stance == "confirmed", mention.is_claim, not mention.is_hearsay
+        return *firm, mention.turn or 0, mention.start
+
+    repeats: Counter[tuple[object, ...]] = Counter()
+    kept: set[Mention] = set()
+    for mention in sorted(mentions, key=strength, reverse=True):
+        key = mention.label, mention.value, mention.speaker, mention.stance
+        repeats[key] += 1
+        if repeats[key] <= _MOST_REPEATS and len(kept) < _MOST_MENTIONS:
+            kept.add(mention)
+    return tuple(mention for mention in mentions if mention in kept)
+
+
+def _in_place_of_a_denied_name(repair: Mention, evidence: Sequence[Mention]) -> Mention:
+    """In 不是翠竹苑，是翠柳苑 both names have one role, whatever the tagger called the second."""
+    denied = [m.label for m in evidence if m.stance == "denied" and m.label in _ESTATES]
+    takes_over = denied and repair.label in _ESTATES and repair.label not in denied
+    return replace(repair, label=denied[-1]) if takes_over else repair
 
 
 def _same(first: Mention, second: Mention) -> bool:

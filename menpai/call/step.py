@@ -4,15 +4,14 @@ from msgspec.structs import replace
 
 from menpai import models
 from menpai.address import Address
-from menpai.call import revising
+from menpai.call import agent
 from menpai.call.assemble import derive
-from menpai.call.intents import asked_field
-from menpai.call.interpret import Heard, interpret
+from menpai.call.interpret import interpret
 from menpai.call.replies import answer
 from menpai.call.state import CallState
-from menpai.language import cue, wording
+from menpai.language import wording
 from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_text
-from menpai.questions import WHOLE, Prompt, next_prompt
+from menpai.questions import Prompt, next_prompt
 from menpai.report import report
 from menpai.result import Result, Speaker, Turn, entity
 
@@ -34,12 +33,9 @@ def step(state: CallState, text: str, speaker: Speaker | None) -> tuple[CallStat
     asked = state.prompt.field if state.prompt and state.prompt.kind != "check" else None
     heard = interpret(text, entities, state.turns, speaker, None if speaker == "agent" else asked)
     state = replace(state, has_human_agent=state.has_human_agent or speaker != "caller")
-    if speaker == "agent":
-        state = replace(state, mentions=revising.add(state.mentions, heard.mentions, ()))
-    else:
-        state = answer(state, heard)
+    state = agent.with_statement(state, heard) if speaker == "agent" else answer(state, heard)
     if speaker != "caller":
-        state = _with_agents_question(state, heard, speaker)
+        state = agent.with_question(state, heard, speaker)
     elif state.has_human_agent:
         state = replace(state, prompt=None, prompt_turn=None)
     else:
@@ -68,12 +64,3 @@ def _own_prompt(state: CallState, address: Address) -> Prompt | None:
     if state.status != "open":
         return None
     return next_prompt(address, again=state.failures > 0, refused=state.refused)
-
-
-def _with_agents_question(state: CallState, heard: Heard, speaker: Speaker | None) -> CallState:
-    if field := asked_field(heard.words):
-        return replace(state, prompt=Prompt("ask", field), prompt_turn=state.turns)
-    names_something = any(m.is_claim for m in heard.mentions)
-    if names_something and (speaker == "agent" or cue("<tag_question>").search(heard.words)):
-        return replace(state, prompt=Prompt("check", WHOLE), prompt_turn=state.turns)
-    return replace(state, prompt=None, prompt_turn=None)

@@ -6,6 +6,7 @@ Levels of one path can't contradict each other, and a tie between paths becomes 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from menpai.evidence import Mention
@@ -65,7 +66,9 @@ class Resolution:
         return [r for path in self.paths for found in path.readings.values() for r in found]
 
 
-def resolve(mentions: Sequence[Mention]) -> Resolution:
+# One turn derives its address several times, and most turns name no new place.
+@lru_cache(maxsize=256)
+def resolve(mentions: tuple[Mention, ...]) -> Resolution:
     readings = [reading for mention in mentions for reading in _exact(mention)]
     resolution = _choose(mentions, readings)
     if resolution.unexplained or len(resolution.paths) > 1:
@@ -122,10 +125,14 @@ def _choose(mentions: Sequence[Mention], readings: Sequence[Reading]) -> Resolut
     paths = [path for leaf in by_division if (path := _score(leaf, by_division))]
     paths.sort(key=lambda path: -path.score)
     tied: list[Path] = []
+    leaves: set[Division] = set()
+    on_a_path: set[Division] = set()
     for path in paths:
         close = path.score >= max(_LEAST_SCORE, paths[0].score - _TIE)
-        if close and not any(path.leaf.is_in_line_with(other.leaf) for other in tied):
+        if close and path.leaf not in on_a_path and leaves.isdisjoint(path.leaf.path):
             tied.append(path)
+            leaves.add(path.leaf)
+            on_a_path.update(path.leaf.path)
     resolution = Resolution(tied)
     used = {reading.mention for reading in resolution.readings}
     resolution.unexplained = [

@@ -71,7 +71,10 @@ function send(id) {
 }
 
 function receive(frame) {
-  if (frame.type === "error") {
+  if (frame.code === "refused" && !result && frame.id === null) {
+    socket.onclose = null;
+    notify("网址里的通话编号无效，请点“新的通话”。");
+  } else if (frame.type === "error") {
     notify(FAULTS[frame.code] ?? "出错了，这句话没有记下，请再发一次。");
     byId("text").value ||= waiting.get(frame.id) ?? "";
   } else {

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import menpai
 from menpai.call.state import CallState
-from menpai.call.step import step
+from menpai.call.step import step, summarise
 from menpai.gazetteer.table import gazetteer
 from menpai.result import ADDRESS_KEYS
 from tests.running import ADDRESS, CALL
@@ -118,6 +118,18 @@ def test_what_a_yes_confirms_is_exactly_what_was_read_back(turns):
     question, after = call.result["question"], call.hear("对")
     if question and after["status"] == "confirmed":
         assert f"：{after['formatted']}，" in question["text"]
+
+
+def test_a_long_call_keeps_bounded_evidence_and_what_was_confirmed():
+    state = CallState()
+    for text in CALL:
+        state, _ = step(state, text, "caller")
+    for first in range(0, 400, 50):
+        state, _ = step(
+            state, "，".join(f"{n}栋" for n in range(first, first + 50)) + "对吗", "agent"
+        )
+    assert len(state.mentions) == 150
+    assert summarise(state, None)["formatted"] == ADDRESS
 
 
 def test_every_code_extends_its_provinces():

@@ -72,6 +72,19 @@ def test_a_file_saved_another_way_gives_the_same_results(tmp_path, encoding, lin
     assert saved.stdout == run("replay", EXAMPLES / "calls.jsonl", "--json").stdout != ""
 
 
+def test_a_speaker_may_be_typed_loosely(tmp_path):
+    (tmp_path / "typed").write_text(CALLS.replace('"caller"', '" Ｃaller "'), "utf-8")
+    typed = run("replay", tmp_path / "typed", "--json", "--db", f"sqlite:///{tmp_path}/other.db")
+    assert typed.stdout == run("replay", EXAMPLES / "calls.jsonl", "--json").stdout != ""
+
+
+def test_a_file_that_is_cut_off_in_a_character_loses_only_that_line(tmp_path):
+    (tmp_path / "cut").write_bytes((CALLS + '{"call_id": "长').encode()[:-1])
+    done = run("replay", tmp_path / "cut", "--json")
+    assert "line 4: the line is cut off" in done.stderr
+    assert objects(done)[0]["formatted"] == ADDRESS and len(objects(done)) == 3
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -80,7 +93,7 @@ def test_a_file_saved_another_way_gives_the_same_results(tmp_path, encoding, lin
         ('{"turns": []}', "`call_id`"),
         ('{"call_id": " ", "turns": []}', "id is empty"),
         ('{"call_id": "x", "turns": [{"text": null}]}', "$.turns[0].text"),
-        ('{"call_id": "x", "turns": [{"speaker": "boss", "text": ""}]}', '"agent" or "caller"'),
+        ('{"call_id": "x", "turns": [{"speaker": "boss", "text": ""}]}', "turn 1: the speaker"),
         (json.dumps({"call_id": "x", "turns": [{"text": ""}] * 2001}), "limit is 2000"),
         ('{"call_id": "example-1", "turns": [{"text": "杭州"}]}', "different call"),
     ],

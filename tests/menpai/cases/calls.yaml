@@ -13,8 +13,22 @@
 - [苏州虎丘区/苏州工业园区星湖街328号/对, {formatted: 江苏省苏州市虎丘区苏州工业园区星湖街328号, status: confirmed}]
 - [南京鼓楼区阳光小区三栋/房号是八零二, {roomno: 802室}]
 - [武汉洪山区珞喻路一零三七号/电话13800001234/对的谢谢, {formatted: 湖北省武汉市洪山区珞喻路1037号, phone: "13800001234", status: confirmed}]
+- [广州天河区黄埔大道西一百号/对的, {formatted: 广东省广州市天河区黄埔大道西100号, status: confirmed}]
+- [杭州西湖区文三路/一百二十号东楼三零一, {roadno: 120号, houseno: 东楼, roomno: 301室}]
+- [北京海淀区学院路三十号院五号楼三零二, {formatted: 北京市海淀区学院路30号院5号楼302室}]
+- [重庆渝中区中山三路99号3栋12-5, {cellno: null, roomno: 12-5室}]
+- [杭州西湖区文三路一百多号, {roadno: null, verdict: incomplete}]
+- [杭州西湖区文三路100号对面, {verdict: confirm, note: 100号对面}]
+- [杭州西湖区/农村, {verdict: incomplete}]
+
+# After a yes
+- [杭州西湖区文三路90号/对/没有问题了谢谢, {status: confirmed}]
+- [杭州西湖区文三路90号/对/不用了, {status: confirmed}]
+- [杭州西湖区文三路90号/对/算了取消吧, {status: cancelled}]
+- [杭州西湖区文三路90号/对/不对/哦对的/对, {status: confirmed}]
 
 # Corrections
+- [杭州市余杭区文一西路969号翠竹苑3栋1201/不是翠竹苑，是翠柳苑, {formatted: 浙江省杭州市余杭区文一西路969号翠柳苑3栋1201室}]
 - [南京鼓楼区阳光小区三栋五零二/不是五零二是六零二/没错, {roomno: 602室, status: confirmed}]
 - [南京鼓楼区阳光小区三栋五零二/对，不过是五栋, {houseno: 5栋, status: open}]
 - [深圳南山区科苑路15号/不对, {road: 科苑路, verdict: confirm, status: open}]
@@ -28,6 +42,7 @@
 
 # What is no yes
 - [杭州西湖区文三路90号/嗯, {status: open}]
+- [杭州西湖区文三路90号/确定？, {status: open}]
 - [杭州西湖区文三路90号/对吗, {status: open}]
 - [杭州西湖区文三路90号/是的但是我不确定, {status: open}]
 - [杭州西湖区文三路/对, {status: open, verdict: incomplete}]
@@ -39,5 +54,8 @@
 - ["agent:还是长沙市岳麓区枫林三路208号吗", {verdict: confirm}]
 - ["agent:还是长沙市岳麓区枫林三路208号吗/对", {verdict: accept, status: confirmed}]
 - ["长沙岳麓区桂语山居六栋/agent:几单元/二/agent:房间号呢/三零二", {cellno: 2单元, roomno: 302室}]
+- ["agent:您在哪个区/杭州西湖区/agent:您可以到文三路100号营业厅办理/好的", {formatted: 浙江省杭州市西湖区, status: open}]
+- ["杭州西湖区文三路100号/agent:文三路100号对吗/对/agent:您可以到天目山路营业厅办理/好的", {formatted: 浙江省杭州市西湖区文三路100号, status: confirmed}]
+- ["杭州西湖区文三路100号/agent:文三路100号对吗/对/agent:是三栋502吗", {status: open}]
 - ["?:您在哪里啊嗯那个临沂/?:临沂哪个县沂水，沂水县/?:沂水县是吧马站镇", {formatted: 山东省临沂市沂水县马站镇}]
 - ["我想问下发票怎么开/agent:订单尾号是多少/3572", {verdict: none, formatted: null}]

@@ -1,0 +1,34 @@
+"""Set forms that both models cut wrongly, and whose wording leaves no doubt."""
+
+from address_models.labels import Span
+from menpai.language import cue
+
+_FORMS = (
+    ("roadno", "(?<!<numeral>)<numeral>+号(?:<sub_number>|院)"),
+    ("floorno", "(?:地下|负|[Bb](?=[1-5][层Ff]))<numeral>+[层楼Ff]"),
+    ("floorno", "(?<![0-9A-Za-z-])[0-9]{1,3}[Ff](?![A-Za-z座栋幢区室])"),
+    # A wing, as in 东楼 and 南3楼. 万达广场西3楼 may be a floor, and stays as it was written.
+    ("houseno", "(?<=[号学院厦场店])[东西南北]<numeral>{0,2}楼"),
+    # In Chongqing and Sichuan, 3栋12-5 is door 5 on floor 12.
+    (
+        "roomno",
+        "(?:(?<=[栋幢座元])|(?<=号楼))<numeral>{1,2}<dash><numeral>{1,2}"
+        "(?![单楼层]|<numeral>|<dash>)[室号]?",
+    ),
+)
+
+
+def set_forms(text: str) -> list[Span]:
+    """No two of them overlap."""
+    spans: list[Span] = []
+    for label, pattern in _FORMS:
+        for found in cue(pattern).finditer(text):
+            if all(span.end <= found.start() or found.end() <= span.start for span in spans):
+                spans.append(Span(*found.span(), label))
+    return sorted(spans)
+
+
+def road_end(text: str, end: int) -> int:
+    """Where a road's name that was cut at `end` really ends: 黄埔大道西 is not 黄埔大道."""
+    direction = cue("(?<=大道)[东西南北中](?=<pause>|<numeral>+(?:号|$)|$)").match(text, end)
+    return direction.end() if direction else end

@@ -6,8 +6,7 @@ from menpai.evidence import Mention
 from menpai.gazetteer.table import LEVELS, Division
 from menpai.result import Field, Source
 
-CONFIRMED_CONFIDENCE = 0.99
-DOUBTED_CONFIDENCE = 0.6
+_SURE, _UNCONTESTED, _DOUBTED = 0.99, 0.9, 0.6
 
 
 @dataclass
@@ -28,16 +27,25 @@ class Part:
     def denied(self) -> bool:
         return bool(self.evidence) and all(m.stance == "denied" for m in self.evidence)
 
+    @property
+    def _chance(self) -> float:
+        if self.confirmed:
+            return _SURE
+        if not self.doubted:
+            return min(self.confidence, _SURE)
+        # A guess that the gazetteer has and nothing disputes is seldom wrong.
+        uncontested = self.verified and not (self.alternatives or self.denied)
+        return min(self.confidence, _UNCONTESTED if uncontested else _DOUBTED)
+
     def as_field(self) -> Field:
         first = self.evidence[0] if self.evidence else None
-        confidence = CONFIRMED_CONFIDENCE if self.confirmed else self.confidence
         return {
             "heard": first.heard if first else None,
             "turn": first.turn if first else None,
             "source": self.source,
             "verified": self.verified,
             "confirmed": self.confirmed,
-            "confidence": round(min(confidence, DOUBTED_CONFIDENCE if self.doubted else 1), 2),
+            "confidence": round(self._chance, 2),
             "alternatives": self.alternatives,
         }
 

@@ -20,6 +20,7 @@ from menpai.result import Speaker
 from menpai.set_forms import road_end
 
 _AS_AN_ANSWER = 0.9
+_A_GUESS = 0.8
 _NEARBY = 0.5
 _REPAIR_REACH = 8
 
@@ -43,6 +44,12 @@ def interpret(
     places = find_places(text, [Span(*entity[:3]) for entity in entities])
     if asked in LEVELS:
         places = [_as_an_answer(place, text, asked) for place in places]
+    places = [
+        replace(place, weight=place.weight * _A_GUESS)
+        if _is_a_guess(place, text, speaker)
+        else place
+        for place in places
+    ]
     found = sorted([*places, *_details(text, entities)], key=lambda mention: mention.start)
     mentions = [
         replace(m, turn=turn, speaker=speaker, stance="denied" if _is_denied(m, text) else "stated")
@@ -55,7 +62,9 @@ def interpret(
     repairs = [
         mention
         for mention in claims
-        if mention.stance != "denied" and (denies or _follows_a_repair(mention, words))
+        if mention.stance != "denied"
+        and (denies or _follows_a_repair(mention, words))
+        and not _is_a_guess(mention, text, speaker)
     ]
     return Heard(mentions, repairs, words, intent(words), phones[-1].number if phones else None)
 
@@ -74,6 +83,12 @@ def _as_an_answer(place: Mention, text: str, asked: str) -> Mention:
     if cue("<pause>|<filler>|[我在是的]").sub("", rest):
         return place
     return replace(place, weight=max(place.weight, _AS_AN_ANSWER), level=place.level or asked)
+
+
+def _is_a_guess(mention: Mention, text: str, speaker: Speaker | None) -> bool:
+    """With no speaker to go by, what stands in a question is more likely the agent's."""
+    in_a_question = cue("(?:(?!<pause>).){0,5}?<tag_question>").match(text, mention.end)
+    return speaker is None and bool(in_a_question)
 
 
 def _details(text: str, entities: Sequence[Tagged]) -> Iterator[Mention]:

@@ -15,7 +15,8 @@ repair: [
   '(?<!对)不对', '(?<!是)不是', '(?<!没)错了', '[啊哦噢呃]不', '(?:^|<pause>)不(?=<pause>)', '(?<!不用)改[成为到一]?',
   '换[成到]', 更正, 应该是, '不过是?', 但是,
 ]
-denial_before: ['(?<!是)不是(?:<filler>|在)*', 不在, '不[送寄]到?']
+# Straight after a question, 不是 answers it, and denies nothing that follows.
+denial_before: ['(?<![是吗吧])不是(?:<filler>|在)*', 不在, '不[送寄]到?']
 denial_after: ['(?:是)?(?:不对|错了|是错的)']
 # A correction that the engine can't apply. It holds the verdict at `confirm`.
 spelling: [

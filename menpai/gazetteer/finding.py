@@ -5,6 +5,7 @@ one: 南京 is a city in 南京玄武区 and not in 南京路.
 """
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from address_models.labels import Span
@@ -21,6 +22,7 @@ def find_places(text: str, spans: Sequence[Span]) -> list[Mention]:
     labelled = {span[:2]: span.label for span in spans if span.label in LEVELS}
     known = list(_known_names(folded))
     support = {edges: _support(folded, *edges, spans) for edges in known}
+    support |= dict.fromkeys(_parents_with_children(folded, known), _WITH_SUFFIX)
     for edges in labelled:
         pieces = _tiling(*edges, known)
         support |= dict.fromkeys(pieces or [edges], _WITH_SUFFIX if len(pieces) > 1 else _LABELLED)
@@ -65,6 +67,21 @@ def _tiling(start: int, end: int, known: list[tuple[int, int]]) -> list[tuple[in
         if a in reach and b <= end and (b not in reach or len(reach[a]) + 1 < len(reach[b])):
             reach[b] = [*reach[a], (a, b)]
     return reach.get(end, [])
+
+
+def _parents_with_children(text: str, known: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """桂林叠彩区 is two divisions, whatever the model took it for."""
+    named = gazetteer().named
+    starts_by_end = defaultdict(list)
+    for start, end in known:
+        starts_by_end[end].append(start)
+        if cue("<road_suffix>").match(text, end):
+            continue
+        children = [d for d, form in named(text[start:end]).items() if form is Form.FULL]
+        parents = {above for child in children for above in child.path[:-1]}
+        for before in starts_by_end[start]:
+            if not parents.isdisjoint(named(text[before:start])):
+                yield from ((before, start), (start, end))
 
 
 def _support(text: str, start: int, end: int, spans: Sequence[Span]) -> float:

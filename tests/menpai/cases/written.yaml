@@ -37,4 +37,5 @@
 - [杭州市西湖区文三路100号对面的全家便利店, {verdict: confirm}]
 - [北京市海淀区中关村, {verdict: incomplete}]
 - [上海市杨浦区控江四村, {verdict: incomplete}]
+- [华东销售部济南历下区解放路86号, {city: 济南市, district: 历下区}]
 - ["", {verdict: none, formatted: null, address: {}}]

@@ -30,7 +30,7 @@ def label_of_unlisted(name: str) -> str | None:
 
 
 def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
-    """The mention's text without the divisions that open it: 绍兴市越城区妇幼保健院 loses two.
+    """The mention's text without the divisions at its ends: 绍兴市越城区妇幼保健院 loses two.
 
     A name keeps a division that the address has already given: 石祥路杭州市会展中心.
     """
@@ -41,11 +41,17 @@ def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
             if reading.mention.turn == mention.turn and reading.mention.is_claim:
                 firsts.setdefault(reading.division, reading)
         readings = list(firsts.values())
-    start = mention.start
-    for taken in sorted((reading.mention for reading in readings), key=lambda m: m.start):
-        if taken.turn == mention.turn and taken.start <= start < taken.end:
-            start = taken.end
-    rest = mention.heard[start - mention.start :]
+    taken = sorted(
+        (r.mention.start, r.mention.end) for r in readings if r.mention.overlaps(mention)
+    )
+    start, end = mention.start, mention.end
+    for first, last in taken:
+        if first <= start < last:
+            start = last
+    for first, last in reversed(taken):
+        if start < first and last == end:
+            end = first
+    rest = mention.heard[start - mention.start : end - mention.start]
     # What is left of 广西省 or 五常街道办 is only more suffix.
     is_suffix = start > mention.start and cue("<division_suffix>").fullmatch(rest)
     return "" if is_suffix else "".join(rest.split())

@@ -70,6 +70,11 @@ def test_a_yes_confirms_every_field():
     assert all(field["confirmed"] for field in result["fields"].values())
 
 
+def test_divisions_that_the_parser_ran_into_a_name_are_written_once():
+    result = menpai.parse("潘若溪 13800000112转3057 河北唐山路北区建设北路104号")
+    assert result["formatted"].count("唐山") == 1
+
+
 def test_parse_many_equals_parse():
     addresses = [ADDRESS, "", "郫县红光大道99号"]
     assert menpai.parse_many(iter(addresses)) == [menpai.parse(text) for text in addresses]

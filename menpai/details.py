@@ -9,7 +9,6 @@ from menpai.numbers import DEFAULT_SUFFIXES, is_well_formed, label_by_suffix, st
 from menpai.result import ADDRESS_KEYS
 
 NOTE = "note"
-_NUMBERED = tuple(DEFAULT_SUFFIXES)
 
 # APLT's corpus has no village_group, intersection or note, and the contract has no person.
 # A row is: labels, what the whole chunk must match, labels before it (None for any), new label.
@@ -62,7 +61,7 @@ def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[
         earlier = [part for part in parts if part.label == label]
         if all(part.value != value for part in earlier):
             # Two room numbers can't both be right, though two shop names can.
-            odd = label in _NUMBERED and (bool(earlier) or not is_well_formed(value))
+            odd = label in DEFAULT_SUFFIXES and (bool(earlier) or not is_well_formed(value))
             doubted = chunk.doubted or (odd and not chunk.confirmed)
             parts.append(replace(chunk, label=label, value=value, doubted=doubted))
     return parts, notes
@@ -70,7 +69,7 @@ def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[
 
 def _label(chunk: Part, before: Sequence[Part]) -> str | None:
     text, label = chunk.value or "", chunk.label
-    if label in _NUMBERED or label in ("person", "subpoi"):
+    if label in DEFAULT_SUFFIXES or label in ("person", "subpoi"):
         label = label_by_suffix(text) or label
     previous = before[-1].label if before else None
     for labels, pattern, after, new in _RELABELLING:

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from menpai.result import Speaker
+from menpai.spans import overlap
 
 PLACE = "place"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
@@ -28,7 +29,7 @@ class Mention(Struct, frozen=True, omit_defaults=True):
     level: str | None = None
 
     def overlaps(self, other: "Mention") -> bool:
-        return self.turn == other.turn and self.start < other.end and other.start < self.end
+        return self.turn == other.turn and overlap(self, other)
 
     def precedes(self, other: "Mention") -> bool:
         return (self.turn or 0, self.end) <= (other.turn or 0, other.start)

@@ -2,6 +2,7 @@
 
 from address_models.labels import Span
 from menpai.language import cue
+from menpai.spans import overlap
 
 _FORMS = (
     ("roadno", "(?<!<numeral>)<numeral>+号(?:<sub_number>|院)"),
@@ -23,8 +24,9 @@ def set_forms(text: str) -> list[Span]:
     spans: list[Span] = []
     for label, pattern in _FORMS:
         for found in cue(pattern).finditer(text):
-            if all(span.end <= found.start() or found.end() <= span.start for span in spans):
-                spans.append(Span(*found.span(), label))
+            form = Span(*found.span(), label)
+            if not any(overlap(form, earlier) for earlier in spans):
+                spans.append(form)
     return sorted(spans)
 
 

@@ -18,6 +18,7 @@ from menpai.questions import next_prompt
 from menpai.report import report
 from menpai.result import ParseResult, entity
 from menpai.set_forms import road_end, set_forms
+from menpai.spans import overlap
 from menpai.verdict import verdict
 
 # A postcode, a local telephone number or an order: too long for any door.
@@ -52,9 +53,9 @@ def parse_many(texts: Iterable[str]) -> list[ParseResult]:
 def _pinned(text: str, chunks: Sequence[Span]) -> list[Span]:
     forms = set_forms(text)
     for start, end, label in chunks:
-        whole = road_end(text, end) if label == "road" else end
-        if whole > end and all(form.end <= start or whole <= form.start for form in forms):
-            forms.append(Span(start, whole, label))
+        whole = Span(start, road_end(text, end) if label == "road" else end, label)
+        if whole.end > end and not any(overlap(whole, form) for form in forms):
+            forms.append(whole)
     return forms
 
 

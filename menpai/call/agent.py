@@ -32,7 +32,7 @@ def with_question(state: CallState, heard: Heard, speaker: Speaker | None) -> Ca
     if field := asked_field(heard.words):
         return replace(state, prompt=Prompt("ask", field), prompt_turn=state.turns)
     checks = _reads_back(heard) if speaker else cue("<tag_question>").search(heard.words)
-    if checks and any(mention.is_claim for mention in heard.mentions):
+    if checks and heard.claims:
         return replace(state, prompt=Prompt("check", WHOLE), prompt_turn=state.turns)
     return replace(state, prompt=None, prompt_turn=None)
 

@@ -17,6 +17,7 @@ from menpai.language import cue
 from menpai.limits import LONGEST_ADDRESS
 from menpai.normalise import normalise
 from menpai.numbers import DEFAULT_SUFFIXES
+from menpai.spans import overlap
 
 # The tagger's labels that APLT's corpus lacks, and what it calls such chunks.
 _IN_APLT = {"village_group": "road", "intersection": "assist"}
@@ -67,7 +68,7 @@ def _chunks(text: str, pinned: tuple[Span, ...]) -> list[Span]:
 
 def _cut(part: Part, span: Span, chunks: Sequence[Span], text: str) -> Iterator[Part]:
     """APLT has the last word, unless it would make what was said vanish or change its nature."""
-    inside = [chunk for chunk in chunks if chunk.start < span.end and span.start < chunk.end]
+    inside = [chunk for chunk in chunks if overlap(chunk, span)]
     fitting = _DOOR_PLATES if part.label in DEFAULT_SUFFIXES else (*_NAMES, *_DOOR_PLATES)
     aligned = inside[0].start == span.start and inside[-1].end == span.end
     if _is_settled(part) or not aligned or any(chunk.label not in fitting for chunk in inside):

@@ -18,6 +18,7 @@ from menpai.numbers import DEFAULT_SUFFIXES, standard_number
 from menpai.phones import find_phones, without_phones
 from menpai.result import Speaker
 from menpai.set_forms import road_end
+from menpai.spans import overlap
 
 _AS_AN_ANSWER = 0.9
 _A_GUESS = 0.8
@@ -27,7 +28,8 @@ _REPAIR_REACH = 8
 
 class Heard(NamedTuple):
     mentions: list[Mention]
-    repairs: list[Mention]  # those of `mentions` that are meant to replace something
+    claims: list[Mention]  # `mentions` without the places that only break ties
+    repairs: list[Mention]  # those of `claims` that are meant to replace something
     words: str  # the turn without its entities
     intent: Intent | None
     phone: str | None
@@ -38,7 +40,7 @@ def interpret(
 ) -> Heard:
     phones = find_phones(text)
     text = without_phones(text, phones)
-    entities = [e for e in entities if not any(p.start < e.end and e.start < p.end for p in phones)]
+    entities = [e for e in entities if not any(overlap(e, phone) for phone in phones)]
     entities = [e for e in entities if not cue("<field_name>").fullmatch(text, e.start, e.end)]
     entities = with_numbers(text, _with_whole_roads(text, entities), asked)
     places = find_places(text, [Span(*entity[:3]) for entity in entities])
@@ -66,7 +68,8 @@ def interpret(
         and (denies or _follows_a_repair(mention, words))
         and not _is_a_guess(mention, text, speaker)
     ]
-    return Heard(mentions, repairs, words, intent(words), phones[-1].number if phones else None)
+    phone = phones[-1].number if phones else None
+    return Heard(mentions, claims, repairs, words, intent(words), phone)
 
 
 def _with_whole_roads(text: str, entities: Sequence[Tagged]) -> Sequence[Tagged]:
@@ -87,8 +90,8 @@ def _as_an_answer(place: Mention, text: str, asked: str) -> Mention:
 
 def _is_a_guess(mention: Mention, text: str, speaker: Speaker | None) -> bool:
     """With no speaker to go by, what stands in a question is more likely the agent's."""
-    in_a_question = cue("(?:(?!<pause>).){0,5}?<tag_question>").match(text, mention.end)
-    return speaker is None and bool(in_a_question)
+    question_ends = cue("(?:(?!<pause>).){0,5}?<tag_question>")
+    return speaker is None and bool(question_ends.match(text, mention.end))
 
 
 def _details(text: str, entities: Sequence[Tagged]) -> Iterator[Mention]:

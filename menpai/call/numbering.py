@@ -6,6 +6,7 @@ from address_models.tagger.runner import Tagged
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, label_by_suffix, to_digits
 from menpai.set_forms import set_forms
+from menpai.spans import overlap
 
 _SETTLED = 0.95
 _CHAINS = {
@@ -19,7 +20,7 @@ def with_numbers(text: str, entities: Sequence[Tagged], asked: str | None) -> li
     kept = [_completed(e, text) if e.label in DEFAULT_SUFFIXES else e for e in entities]
     kept = [e for e in kept if e.label not in DEFAULT_SUFFIXES or _is_house_number(e, text)]
     for number in (*_suffixed(text), *_named(text), *_chains(text), *_bare_answer(text, asked)):
-        clashes = [e for e in kept if e.start < number.end and number.start < e.end]
+        clashes = [e for e in kept if overlap(e, number)]
         # 三号楼 inside a longer name belongs to the name, and 负一楼 is better than 一楼.
         longer = [e for e in clashes if e.end - e.start > number.end - number.start]
         if not any(e.label == number.label or e.label not in DEFAULT_SUFFIXES for e in longer) or (

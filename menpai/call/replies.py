@@ -17,8 +17,7 @@ MOST_FAILURES = 3
 
 
 def answer(state: CallState, heard: Heard) -> CallState:
-    claims = [m for m in heard.mentions if m.is_claim]
-    if not state.has_human_agent and not claims:
+    if not state.has_human_agent and not heard.claims:
         if heard.intent == "restart":
             return CallState(turns=state.turns)
         if heard.intent == "hand_over":
@@ -30,7 +29,7 @@ def answer(state: CallState, heard: Heard) -> CallState:
     before = derive(state)
     # Whatever the caller names in reply to a read-back is meant in place of what was read.
     mends = state.prompt and state.prompt.kind != "ask" and not state.has_human_agent
-    repairs = heard.repairs or (claims if mends else [])
+    repairs = heard.repairs or (heard.claims if mends else [])
     new = replace(state, mentions=revising.add(state.mentions, heard.mentions, repairs))
     after = derive(new)
     if before.place and after.place and not before.place.is_in_line_with(after.place):
@@ -45,7 +44,7 @@ def answer(state: CallState, heard: Heard) -> CallState:
         return _agreed(new, after)
     elif heard.intent == "refusal" and (checking or refused_field(heard.words) or mends):
         new = _refused(new, after, heard)
-    elif state.refused and (claims or heard.intent == "agreement"):
+    elif state.refused and (heard.claims or heard.intent == "agreement"):
         new = replace(new, refused=False)
     elif state.status == "confirmed" and not state.has_human_agent and _objects(heard):
         new = _refused(new, after, heard)

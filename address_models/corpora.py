@@ -1,76 +1,190 @@
-"""Readers for the two papers' corpus formats."""
+"""Labelled files: each paper's own format, or JSON Lines if the name ends in .jsonl."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import TypeVar
 
-from address_models.labels import PARSER_LABELS, TAGGER_LABELS, Example, Span
+import msgspec
 
-Dialogue = list[Example]
+from address_models.decoding import decode
+from address_models.labels import PARSER_LABELS, TAGGER_LABELS, Dialogue, Example, Span
+from address_models.tagger.tags import TAGS, to_tags
+from address_models.training import replacing
 
+# Addresses that fill dialogues may have either paper's labels.
+_ANY_LABEL = frozenset(PARSER_LABELS + TAGGER_LABELS)
 _SEPARATOR = "\x02"
 # The corpus tags a stutter B B I E E. The entity is the clean part; a stray tag is outside.
 _ENTITY = re.compile("BI*E|BI+|S")
+_WELL_FORMED = re.compile("(?:O|S|BI*E)*")
 
 
 class CorpusError(ValueError):
     """A training file that can't be read; the message names the line."""
 
 
-def read_addresses(path: Path) -> list[Example]:
-    """APLT's format: a token and its BIO tag a line, with an empty line after each address."""
-    examples = []
-    for block in _blocks(path):
-        text = ""
-        spans: list[Span] = []
-        for place, line in block:
-            if len(columns := line.split()) != 2:
-                raise CorpusError(f"{place}: expected a token, a space and a tag")
-            token, tag = columns
-            position, label = _split_tag(tag, "BI", PARSER_LABELS, place)
-            continues = position == "I" and spans and spans[-1].label == label
-            start = spans.pop().start if continues else len(text)
-            text += token
-            spans.append(Span(start, len(text), label))
-        examples.append(Example(text, tuple(spans)))
-    return examples
+class _Marked(msgspec.Struct):
+    """A span as `menpai replay` and `menpai parse` print it."""
+
+    start: int
+    end: int
+    label: str
+
+
+_Spans = list[tuple[int, int, str] | _Marked]
+
+
+class _Turn(msgspec.Struct):
+    text: str
+    entities: _Spans | None
+
+
+class _Call(msgspec.Struct):
+    turns: list[_Turn]
+
+
+class _Address(msgspec.Struct):
+    text: str
+    chunks: _Spans
+
+
+_Row = TypeVar("_Row", _Call, _Address)
+
+
+def read_addresses(path: Path, labels: Collection[str] = _ANY_LABEL) -> list[Example]:
+    """A token and its BIO or BIOES tag a line, with an empty line after each address."""
+    if _is_json(path):
+        return [_tiled(place, row, labels) for place, row in _rows(path, _Address)]
+    return [_read_address(block, labels) for block in _blocks(path)]
 
 
 def read_dialogues(path: Path) -> list[Dialogue]:
-    """Log-FGAER's format: a turn a line, with an empty line after each dialogue."""
+    """A turn a line, with an empty line after each dialogue."""
+    if _is_json(path):
+        return [
+            [_checked(place, turn.text, turn.entities, TAGGER_LABELS) for turn in call.turns]
+            for place, call in _rows(path, _Call)
+        ]
     return [[_read_turn(place, line) for place, line in block] for block in _blocks(path)]
+
+
+def write_addresses(path: Path, examples: Iterable[Example]) -> None:
+    def lines(example: Example) -> Iterator[str]:
+        for start, end, label in example.spans:
+            for index, character in enumerate("".join(example.text[start:end].split())):
+                yield f"{character} {'I' if index else 'B'}-{label}"
+        yield ""
+
+    _write(path, (line for example in examples for line in lines(example)))
+
+
+def write_dialogues(path: Path, dialogues: Iterable[Dialogue]) -> None:
+    def as_json(number: int, dialogue: Dialogue) -> str:
+        turns = [{"text": turn.text, "entities": turn.spans} for turn in dialogue]
+        return msgspec.json.encode({"call_id": f"{path.stem}-{number}", "turns": turns}).decode()
+
+    def as_columns(turn: Example) -> str:
+        tags = (TAGS[tag] for tag in to_tags(turn.spans, len(turn.text)))
+        characters = re.sub(r"[\s\x02]", " ", turn.text)
+        return f"{_SEPARATOR.join(characters)}\t{_SEPARATOR.join(tags)}\n"
+
+    if _is_json(path):
+        _write(path, (as_json(*numbered) for numbered in enumerate(dialogues, 1)))
+    else:
+        _write(path, ("".join(map(as_columns, dialogue)) for dialogue in dialogues))
+
+
+def _is_json(path: Path) -> bool:
+    return path.suffix.lower() == ".jsonl"
+
+
+def _read_address(block: Sequence[tuple[str, str]], labels: Collection[str]) -> Example:
+    text = ""
+    spans: list[Span] = []
+    for place, line in block:
+        if len(columns := line.split()) != 2:
+            raise CorpusError(f"{place}: expected a token, a space and a tag")
+        token, tag = columns
+        position, label = _split_tag(tag, labels, place)
+        label = label or "redundant"
+        continues = position in "IEO" and spans and spans[-1].label == label
+        start = spans.pop().start if continues else len(text)
+        text += token
+        spans.append(Span(start, len(text), label))
+    return Example(text, tuple(spans))
 
 
 def _read_turn(place: str, line: str) -> Example:
     characters, _, tags = (column.split(_SEPARATOR) for column in line.partition("\t"))
     if "\t" not in line or len(characters) != len(tags):
         raise CorpusError(f"{place}: expected characters, a tab, and one tag for each character")
-    pairs = [("O", "") if t == "O" else _split_tag(t, "BIES", TAGGER_LABELS, place) for t in tags]
+    pairs = [_split_tag(tag.strip(), TAGGER_LABELS, place) for tag in tags]
+    positions = "".join(position for position, _ in pairs)
     offsets = [0, *accumulate(map(len, characters))]
     spans = (
         Span(offsets[found.start()], offsets[found.end()], pairs[found.start()][1])
-        for found in _ENTITY.finditer("".join(position for position, _ in pairs))
+        for found in _ENTITY.finditer(positions)
     )
-    return Example("".join(characters), tuple(spans))
+    return Example("".join(characters), tuple(spans), bool(_WELL_FORMED.fullmatch(positions)))
 
 
-def _split_tag(tag: str, positions: str, labels: Collection[str], place: str) -> tuple[str, str]:
+def _split_tag(tag: str, labels: Collection[str], place: str) -> tuple[str, str]:
     position, _, label = tag.partition("-")
     label = "province" if label.lower() == "prov" else label.lower()
-    if position not in set(positions) or label not in labels:
+    if tag != "O" and (position not in set("BIES") or label not in labels):
         raise CorpusError(f"{place}: unknown tag {tag!r}")
     return position, label
 
 
+def _checked(place: str, text: str, marked: _Spans | None, labels: Collection[str]) -> Example:
+    fields = (m if isinstance(m, tuple) else msgspec.structs.astuple(m) for m in marked or ())
+    spans = sorted(map(Span._make, fields))
+    reached = 0
+    for start, end, label in spans:
+        if label not in labels:
+            raise CorpusError(f"{place}: unknown label {label!r}")
+        if not reached <= start < end <= len(text):
+            raise CorpusError(f"{place}: span {start}-{end} overlaps another or leaves the text")
+        reached = end
+    return Example(text, tuple(spans), marked is not None)
+
+
+def _tiled(place: str, row: _Address, labels: Collection[str]) -> Example:
+    address = _checked(place, row.text, row.chunks, labels)
+    chunks = [row.text[start:end] for start, end, _ in address.spans]
+    if not chunks or "".join("".join(chunks).split()) != "".join(row.text.split()):
+        raise CorpusError(f"{place}: the chunks must cover the address; label the rest redundant")
+    return address
+
+
+def _rows(path: Path, shape: type[_Row]) -> Iterator[tuple[str, _Row]]:
+    for block in _blocks(path):
+        for place, line in block:
+            try:
+                yield place, msgspec.json.decode(line, type=shape)
+            except (msgspec.DecodeError, RecursionError) as error:
+                raise CorpusError(f"{place}: {error}") from error
+
+
 def _blocks(path: Path) -> Iterator[Sequence[tuple[str, str]]]:
     """Each run of lines between empty ones, as (place, line)."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError as error:
-        raise CorpusError(f"{path}: not UTF-8 at byte {error.start}") from error
-    if not any(map(str.strip, lines)):
+    text = read_text(path)
+    if not text.strip():
         raise CorpusError(f"{path}: the file is empty")
-    for filled, run in groupby(enumerate(lines, 1), key=lambda row: bool(row[1].strip())):
+    lines = enumerate(re.split("\r\n|\r|\n", text), 1)
+    for filled, run in groupby(lines, key=lambda row: bool(row[1].strip())):
         if filled:
             yield [(f"{path}, line {number}", line) for number, line in run]
+
+
+def read_text(path: Path) -> str:
+    if (text := decode(path.read_bytes())) is None:
+        raise CorpusError(f"{path}: not text in UTF-8, GBK or UTF-16")
+    return text
+
+
+def _write(path: Path, lines: Iterable[str]) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)

@@ -12,6 +12,11 @@ class Span(NamedTuple):
 class Example(NamedTuple):
     text: str
     spans: tuple[Span, ...]
+    # False where the corpus's tags were ill-formed or missing, so `spans` may not be all.
+    well_formed: bool = True
+
+
+Dialogue = list[Example]
 
 
 # A label's index is its order ID in APLT's Table 1: the higher, the more general.

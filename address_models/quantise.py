@@ -38,6 +38,8 @@ def quantise(graph: Path, target: Path, metadata: Mapping[str, object]) -> None:
     # Exporters leave stack traces here, with the paths of the machine that ran them.
     for node in model.graph.node:
         node.doc_string = ""
-    onnx.helper.set_model_props(model, {METADATA_KEY: json.dumps(dict(metadata))})
+    onnx.helper.set_model_props(
+        model, {METADATA_KEY: json.dumps(dict(metadata), ensure_ascii=False, separators=(",", ":"))}
+    )
     with replacing(target) as draft:
         draft.write_bytes(model.SerializeToString())

@@ -12,8 +12,8 @@ class TaggerSettings:
     psl_epochs: int = 2
     crf_epochs: int = 1
     logic_weight: float = 0.15
-    batch_characters: int = 700
     learning_rate: float = 1.5e-4
+    batch_characters: int = 700
     seed: int = 1
 
 
@@ -21,7 +21,18 @@ class TaggerSettings:
 class ParserSettings:
     epochs: int = 30
     sp: int = 7
-    hidden_size: int = 200
-    batch_size: int = 16
     learning_rate: float = 2e-3
+    hidden_size: int = 200
+    batch_size: int = 32
+    seed: int = 1
+
+
+@dataclass(frozen=True)
+class TeacherSettings:
+    bert: str = BERT
+    layers: int = 8
+    berts: int = 1
+    bert_epochs: int = 4
+    lstms: int = 3
+    lstm_epochs: int = 7
     seed: int = 1

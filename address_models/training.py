@@ -1,9 +1,10 @@
 """What the two trainers share: the run folder, the schedule and the progress bar."""
 
+import hashlib
 import json
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from rich.console import Console
@@ -22,12 +23,14 @@ class Run:
 
     def __init__(self, folder: Path, settings: Mapping[str, object]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
+        self.name = folder.name
         self.checkpoint = folder / "checkpoint"
         self._saved_at = time.monotonic()
         record = folder / "settings.json"
         if self.checkpoint.exists():
             before = json.loads(record.read_text("utf-8"))
-            if changed := [name for name in settings if before.get(name) != settings[name]]:
+            now = json.loads(json.dumps(dict(settings)))
+            if changed := [name for name in now if before.get(name) != now[name]]:
                 raise RunError(
                     f"{folder} holds a run with other settings ({', '.join(changed)}). "
                     "Repeat its settings to resume it, or choose another folder."
@@ -43,6 +46,21 @@ class Run:
         with replacing(self.checkpoint) as draft:
             yield draft
         self._saved_at = time.monotonic()
+
+    def new_weights(self, model: str) -> AbstractContextManager[Path]:
+        """Where a finished run leaves its float weights, for another run to start from."""
+        return replacing(self.checkpoint.with_name(f"{model}.weights"))
+
+    @staticmethod
+    def weights_of(folder: Path, model: str) -> Path:
+        if not (path := folder / f"{model}.weights").is_file():
+            raise RunError(f"{folder} holds no finished run of the {model}: it has no {path.name}")
+        return path
+
+
+def fingerprint(*data: object) -> str:
+    """Stands for a run's data among its settings, so that it never resumes on other data."""
+    return hashlib.sha256(repr(data).encode()).hexdigest()[:16]
 
 
 @contextmanager

@@ -1,10 +1,26 @@
 """The command's entry point. Each verb imports what is heavy only when it runs."""
 
-import typer
+from typing import Any
 
-from menpai_cli import chat, parse, replay, serve, train
+import typer
+from typer.core import TyperGroup
+
+from address_models.onnx_model import ModelError
+from menpai_cli import chat, evaluate, generate, parse, replay, serve, train
+from menpai_cli.output import fail
+
+
+class _Verbs(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        # Models load on first use, deep inside any verb.
+        try:
+            return super().invoke(ctx)
+        except ModelError as error:
+            fail(str(error))
+
 
 app = typer.Typer(
+    cls=_Verbs,
     help="One standard Chinese address from a call, or from a written address.",
     no_args_is_help=True,
     add_completion=False,
@@ -12,6 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for verb in (serve.serve, chat.chat, replay.replay, parse.parse):
+for verb in (serve.serve, chat.chat, replay.replay, parse.parse, generate.generate):
     app.command()(verb)
 app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")

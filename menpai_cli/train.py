@@ -1,36 +1,43 @@
 """menpai train"""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from itertools import compress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
-from address_models.corpora import CorpusError, read_addresses, read_dialogues
-from address_models.settings import ParserSettings, TaggerSettings
-from address_models.training import RunError
-from menpai import InputError
-from menpai_cli.files import read_lines
+from address_models.labels import PARSER_LABELS, Example
+from address_models.settings import ParserSettings, TaggerSettings, TeacherSettings
 from menpai_cli.output import fail, require
-from menpai_cli.places import training_places
+from menpai_cli.places import division_names
+from menpai_cli.training_files import read_all, read_raw_addresses, reporting
 
 app = typer.Typer(help="Train a model. The same command again resumes it.", no_args_is_help=True)
 
-TrainFile = Annotated[Path, typer.Option(help="The training corpus, in its paper's format.")]
-DevFile = Annotated[Path, typer.Option(help="A corpus to score after each epoch.")]
-RunFolder = Annotated[Path, typer.Option(help="The folder for the checkpoint and the model.")]
+Files = list[Path] | None
+Labelled = Annotated[list[Path], typer.Option(help="A labelled corpus. Repeat it to add your own.")]
+Dev = Annotated[Path, typer.Option(help="A corpus to score after each epoch.")]
+RunFolder = Annotated[Path, typer.Option(help="The folder for the checkpoint and the result.")]
+StartFrom = Annotated[
+    Path | None, typer.Option(help="The folder of a finished run, to go on from its weights.")
+]
+Raw = Annotated[Files, typer.Option(help="Unlabelled addresses, one a line. Repeatable.")]
+HoldOut = Annotated[
+    Files, typer.Option(help="A corpus whose addresses, like the dev set's, are never learnt from.")
+]
+Rate = Annotated[float, typer.Option(min=0, help="The peak learning rate.")]
 
 
 @app.command()
 def tagger(
-    train: TrainFile,
-    dev: DevFile,
-    addresses: Annotated[Path, typer.Option(help="An APLT corpus, to make turns with rooms from.")],
-    out: RunFolder = Path("runs/tagger"),
-    chat: Annotated[
-        Path | None, typer.Option(help="Sentences with no address, one a line.")
+    train: Labelled,
+    dev: Dev,
+    generated: Annotated[
+        Files, typer.Option(help="Dialogues from `menpai generate`, each used in one epoch.")
     ] = None,
+    out: RunFolder = Path("runs/tagger"),
+    start_from: StartFrom = None,
     encoder: Annotated[
         str, typer.Option(help="The starting weights: this BERT, or an ERNIE's name or folder.")
     ] = TaggerSettings.encoder,
@@ -43,46 +50,118 @@ def tagger(
     crf_epochs: Annotated[
         int, typer.Option(min=0, help="Epochs with the CRF, after those.")
     ] = TaggerSettings.crf_epochs,
+    logic_weight: Annotated[
+        float, typer.Option(min=0, help="The paper's λ. 0 turns PSL off.")
+    ] = TaggerSettings.logic_weight,
+    learning_rate: Rate = TaggerSettings.learning_rate,
     seed: int = TaggerSettings.seed,
 ) -> None:
     """Train the ERNIE-CRF turn tagger, and export tagger.onnx."""
-    require("train", "paddle", "paddlenlp", "paddle2onnx")
-    settings = TaggerSettings(encoder, layers, psl_epochs, crf_epochs, seed=seed)
-    with _reporting(out):
-        dialogues, dev_dialogues = read_dialogues(train), read_dialogues(dev)
-        written = read_addresses(addresses)
-        sentences = [line.text for line in read_lines(chat)] if chat else []
-        from address_models.tagger import train as trainer
-        from address_models.tagger.spoken_turns import SpokenTurns
+    from address_models.corpora import read_dialogues
 
-        extra_turns = SpokenTurns(written, training_places(), sentences)
-        f1 = trainer.train(dialogues, extra_turns, dev_dialogues, out, settings)
+    require("train", "paddle", "paddlenlp", "paddle2onnx")
+    settings = TaggerSettings(
+        encoder, layers, psl_epochs, crf_epochs, logic_weight, learning_rate, seed=seed
+    )
+    with _reporting(out):
+        labelled, more = read_all(read_dialogues, train), read_all(read_dialogues, generated)
+        dev_dialogues = read_dialogues(dev)
+        from address_models.tagger import train as trainer
+
+        corpora = trainer.Corpora(labelled, dev_dialogues, division_names(), more)
+        f1 = trainer.train(corpora, out, settings, start_from)
     typer.echo(f"{out / 'tagger.onnx'}: dev F1 {f1:.2f}")
 
 
 @app.command()
 def parser(
-    train: TrainFile,
-    dev: DevFile,
+    train: Labelled,
+    dev: Dev,
+    taught: Annotated[
+        Files, typer.Option(help="Addresses that `menpai train teachers` labelled.")
+    ] = None,
+    raw: Raw = None,
+    hold_out: HoldOut = None,
     out: RunFolder = Path("runs/parser"),
+    start_from: StartFrom = None,
     epochs: Annotated[int, typer.Option(min=1)] = ParserSettings.epochs,
+    sp: Annotated[
+        int, typer.Option(min=-1, max=20, help="The paper's split point: 20 is all latent trees.")
+    ] = ParserSettings.sp,
+    learning_rate: Rate = ParserSettings.learning_rate,
     seed: int = ParserSettings.seed,
 ) -> None:
     """Train the APLT address parser, and export parser.onnx."""
-    require("train", "torch", "onnx")
+    require("train", "torch", "onnx", "gensim")
+    settings = ParserSettings(epochs, sp, learning_rate, seed=seed)
     with _reporting(out):
-        examples, dev_examples = read_addresses(train), read_addresses(dev)
+        read = _read_addresses(train, dev, taught, raw, hold_out)
         from address_models.parser import train as trainer
 
-        f1 = trainer.train(examples, dev_examples, out, ParserSettings(epochs, seed=seed))
+        corpora = trainer.Corpora(read.labelled, read.dev, division_names(), read.taught, read.raw)
+        f1 = trainer.train(corpora, out, settings, start_from)
     typer.echo(f"{out / 'parser.onnx'}: dev F1 {f1:.2f}")
 
 
-@contextmanager
-def _reporting(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except (CorpusError, InputError, RunError, OSError) as error:
-        fail(str(error))
-    except KeyboardInterrupt:
-        fail(f"stopped; the same command goes on from the last checkpoint in {out}")
+@app.command()
+def teachers(
+    train: Labelled,
+    dev: Dev,
+    raw: Annotated[list[Path], typer.Option(help="Addresses to label, one a line. Repeatable.")],
+    hold_out: HoldOut = None,
+    out: RunFolder = Path("runs/teachers"),
+    bert: Annotated[
+        str, typer.Option(help="A BERT's name on the Hugging Face hub, or its folder.")
+    ] = TeacherSettings.bert,
+    layers: Annotated[
+        int, typer.Option(min=1, help="How many of its layers to keep.")
+    ] = TeacherSettings.layers,
+    berts: Annotated[int, typer.Option(min=0, help="Members with BERT.")] = TeacherSettings.berts,
+    lstms: Annotated[int, typer.Option(min=1, help="Members without.")] = TeacherSettings.lstms,
+    seed: int = TeacherSettings.seed,
+) -> None:
+    """Train a committee of taggers, and label raw addresses with it for the parser."""
+    require("train", "torch", "gensim")
+    settings = TeacherSettings(bert, layers, berts, lstms=lstms, seed=seed)
+    with _reporting(out):
+        read = _read_addresses(train, dev, None, raw, hold_out)
+        from address_models.parser.teachers import teach
+
+        f1 = teach(read.labelled, read.raw, read.dev, division_names(), out, settings)
+    typer.echo(f"{out / 'taught.txt'}: {len(read.raw)} addresses; the committee's dev F1 {f1:.2f}")
+
+
+class _Addresses(NamedTuple):
+    labelled: list[Example]
+    dev: list[Example]
+    taught: list[Example]
+    raw: list[str]
+
+
+def _read_addresses(
+    train: list[Path], dev: Path, taught: Files, raw: Files, hold_out: Files
+) -> _Addresses:
+    from address_models.corpora import read_addresses
+    from address_models.holdout import unlike
+
+    def read(path: Path) -> list[Example]:
+        return read_addresses(path, PARSER_LABELS)
+
+    given, scored, more = read_all(read, train), read(dev), read_all(read, taught)
+    texts = list(dict.fromkeys(read_all(read_raw_addresses, raw)))
+    held = {example.text for example in scored + read_all(read_addresses, hold_out)}
+    kept = _Addresses(
+        [example for example in given if example.text not in held],
+        scored,
+        list(compress(more, unlike([example.text for example in more], held))),
+        list(compress(texts, unlike(texts, held))),
+    )
+    if not kept.labelled:
+        fail("every training address is also in the dev set or held out")
+    left_out = len(given + more) + len(texts) - len(kept.labelled + kept.taught) - len(kept.raw)
+    typer.echo(f"left out {left_out} addresses that repeat a held-out one", err=True)
+    return kept
+
+
+def _reporting(out: Path) -> AbstractContextManager[None]:
+    return reporting(f"the same command goes on from the last checkpoint in {out}")

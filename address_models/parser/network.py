@@ -8,70 +8,67 @@ from torch import Tensor, nn
 
 from address_models.labels import PARSER_LABELS
 from address_models.parser.chart import Node, Tree, best_trees, oracle_tree
+from address_models.parser.features import Features
+from address_models.parser.fitting import Chunker, device
+from address_models.parser.reader import Reader
+from address_models.parser.sentences import Batch, tensors
 
-EMBEDDING_SIZE = 100
-DROPOUT = 0.4
 
-
-class SpanScorer(nn.Module):
-    def __init__(self, vocabulary_size: int, hidden_size: int) -> None:
+class SpanScorer(Chunker):
+    def __init__(self, features: Features, hidden_size: int, sp: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(vocabulary_size, EMBEDDING_SIZE)
-        nn.init.normal_(self.embedding.weight, std=0.3)
-        self.edges = nn.Parameter(0.3 * torch.randn(2, 1, 1, EMBEDDING_SIZE))
-        self.dropout = nn.Dropout(DROPOUT)
-        self.lstm = nn.LSTM(
-            EMBEDDING_SIZE, hidden_size, 2, batch_first=True, bidirectional=True, dropout=DROPOUT
-        )
+        self.sp = sp
+        self.reader = Reader(features, hidden_size)
         self.project = nn.Linear(2 * hidden_size, hidden_size, bias=False)
         self.bias = nn.Parameter(torch.zeros(hidden_size))
         self.output = nn.Linear(hidden_size, 2 * len(PARSER_LABELS))
 
-    def fenceposts(self, tokens: Tensor) -> Tensor:
-        """[batch, n] token ids to [batch, n + 1, hidden], one vector for each gap between tokens.
+    def fenceposts(self, *inputs: Tensor) -> Tensor:
+        """[batch, n + 1, hidden], one vector for each gap between tokens.
 
         A span is [f_j - f_i; b_i - b_j], and the first layer over it is linear. So each gap is
         projected once, and a span is the difference of two projections.
         """
-        before, after = self.edges.expand(-1, tokens.shape[0], -1, -1)
-        inputs = torch.cat([before, self.embedding(tokens), after], 1)
-        forward, backward = self.dropout(self.lstm(self.dropout(inputs))[0]).chunk(2, -1)
+        forward, backward = self.reader(*inputs).chunk(2, -1)
         posts: Tensor = self.project(torch.cat([forward[:, :-1], -backward[:, 1:]], -1))
         return posts
 
     def label_scores(self, starts: Tensor, ends: Tensor) -> Tensor:
-        scores: Tensor = self.output(torch.relu(ends - starts + self.bias))
-        return scores
+        scores: Tensor = self.output(torch.relu(ends + self.bias.to(ends.dtype) - starts))
+        return scores.float()
 
     def chart(self, posts: Tensor) -> Tensor:
         return self.label_scores(posts[:, :, None], posts[:, None])
 
-    def forward(self, tokens: Tensor) -> Tensor:
-        """[batch, n] token ids to the chart's scores, [batch, n + 1, n + 1, 2L]."""
-        return self.chart(self.fenceposts(tokens))
+    def forward(self, tokens: Tensor, bigrams: Tensor, marks: Tensor) -> Tensor:
+        """The chart's scores, [batch, n + 1, n + 1, 2L]."""
+        return self.chart(self.fenceposts(tokens, bigrams, marks))
 
+    def chunks(self, batch: Batch) -> list[list[Node]]:
+        scores = self(*tensors(batch, device(), forgetting=False))
+        return [tree.leaves for tree in best_trees(scores.numpy(force=True))]
 
-def hinge_loss(
-    network: SpanScorer, tokens: Tensor, chunks: Sequence[Sequence[Node]], sp: int
-) -> Tensor:
-    """The mean of Equation 5 over a batch of sentences of one length."""
-    posts = network.fenceposts(tokens)
-    with torch.no_grad():
-        scores = network.chart(posts).numpy()
-    oracles = [oracle_tree(s, gold, sp) for s, gold in zip(scores, chunks, strict=True)]
-    in_oracle = _indices(oracles)
-    hamming = np.ones_like(scores)
-    hamming[in_oracle] = 0
-    in_rival = _indices(best_trees(scores + hamming))
+    def loss(self, batch: Batch) -> Tensor:
+        posts = self.fenceposts(*tensors(batch, device(), self.training))
+        # Not under no_grad: autocast would keep that copy of the weights, which has no gradient.
+        scores = self.chart(posts.detach()).numpy(force=True)
+        oracles = [
+            oracle_tree(own, sentence.chunks, self.sp)
+            for own, sentence in zip(scores, batch, strict=True)
+        ]
+        in_oracle = _indices(oracles)
+        hamming = np.ones_like(scores)
+        hamming[in_oracle] = 0
+        in_rival = _indices(best_trees(scores + hamming))
 
-    def total(nodes: tuple[list[int], ...]) -> Tensor:
-        # Only the two trees' spans carry a gradient, so only they are scored again.
-        sentence, start, end, label = nodes
-        rows = network.label_scores(posts[sentence, start], posts[sentence, end])
-        return rows[range(len(label)), label].sum()
+        def total(nodes: tuple[list[int], ...]) -> Tensor:
+            # Only the two trees' spans carry a gradient, so only they are scored again.
+            sentence, start, end, label = map(torch.tensor, nodes)
+            rows = self.label_scores(posts[sentence, start], posts[sentence, end])
+            return rows[torch.arange(len(label)), label].sum()
 
-    # The oracle is among the rivals, so no sentence's term is below zero.
-    return (total(in_rival) + float(hamming[in_rival].sum()) - total(in_oracle)) / len(chunks)
+        # The oracle is among the rivals, so no sentence's term is below zero.
+        return total(in_rival) + float(hamming[in_rival].sum()) - total(in_oracle)
 
 
 def _indices(trees: Sequence[Tree]) -> tuple[list[int], ...]:

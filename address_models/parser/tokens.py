@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import NamedTuple
+
+from address_models.labels import PARSER_LABELS, Span
+from address_models.parser.chart import Node
 
 UNKNOWN = "<unk>"
 _LONGEST_NUMBER = 5
@@ -35,3 +38,20 @@ def _form(token: str) -> str:
     if token.isascii() and token.isalpha():
         return "A" if len(token) == 1 else "AA"
     return "0" if token in _NUMERALS else token
+
+
+def to_nodes(spans: Sequence[Span], tokens: Sequence[Token]) -> list[Node]:
+    """Character offsets to token offsets."""
+    nodes = []
+    for start, end, label in spans:
+        if inside := [i for i, token in enumerate(tokens) if start <= token.start < end]:
+            nodes.append(Node(inside[0], inside[-1] + 1, PARSER_LABELS.index(label)))
+    return nodes
+
+
+def to_spans(leaves: Sequence[Node], tokens: Sequence[Token]) -> list[Span]:
+    """Token offsets to character offsets. An auxiliary label on a leaf is mapped back."""
+    return [
+        Span(tokens[start].start, tokens[end - 1].end, PARSER_LABELS[label % len(PARSER_LABELS)])
+        for start, end, label in leaves
+    ]

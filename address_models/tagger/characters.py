@@ -2,19 +2,38 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from address_models.lexicon import Lexicon, Names
 
 SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
 WINDOW = 126
 _PAUSES = ",。?!;、"
 
 
-class Characters:
-    def __init__(self, vocabulary: Sequence[str]) -> None:
-        self._ids = {token: index for index, token in enumerate(vocabulary)}
+class Encoded(NamedTuple):
+    """ids [n + 2] and marks [n + 2, NAME_MARKS], with [CLS] and [SEP]."""
 
-    def encode(self, text: str) -> list[int]:
+    ids: NDArray[np.int64]
+    marks: NDArray[np.float32]
+
+
+class Characters:
+    def __init__(self, vocabulary: Sequence[str], names: Names) -> None:
+        self._ids = {token: index for index, token in enumerate(vocabulary)}
+        self._vocabulary, self._lexicon = vocabulary, Lexicon(names)
+
+    def saved(self) -> dict[str, object]:
+        """The constructor's arguments."""
+        return {"vocabulary": self._vocabulary, "names": self._lexicon.names}
+
+    def encode(self, text: str) -> Encoded:
         tokens = ("[CLS]", *map(_fold, text), "[SEP]")
-        return [self._ids.get(token, self._ids["[UNK]"]) for token in tokens]
+        ids = np.array([self._ids.get(token, self._ids["[UNK]"]) for token in tokens], np.int64)
+        return Encoded(ids, self._lexicon.marks(f" {text} ").astype(np.float32))
 
 
 def windows(text: str) -> Iterator[tuple[int, int]]:

@@ -1,36 +1,18 @@
 """The starting point for the tagger: PaddleNLP's ErnieModel, cut down to characters."""
 
-import json
-import re
 from pathlib import Path
-from typing import Any
 
-from huggingface_hub import hf_hub_download
 from paddlenlp.transformers import ErnieConfig, ErnieModel, ErnieTokenizer
-from safetensors.numpy import load_file
 
+from address_models.pretrained import Pretrained, read_bert
 from address_models.settings import BERT
 from address_models.tagger.characters import SPECIAL_TOKENS
+from address_models.training import RunError
 
 _SHAPE = (
     "hidden_size", "num_attention_heads", "intermediate_size", "hidden_act",
     "max_position_embeddings", "type_vocab_size", "use_task_id", "task_id", "task_type_vocab_size",
 )  # fmt: skip
-_BERT_TO_ERNIE = {
-    r"^bert\.": "",
-    r"\.layer\.": ".layers.",
-    r"attention\.self\.([qkv])\w+": r"self_attn.\1_proj",
-    r"attention\.output\.dense": "self_attn.out_proj",
-    r"attention\.output\.LayerNorm": "norm1",
-    r"intermediate\.dense": "linear1",
-    r"output\.dense": "linear2",
-    r"output\.LayerNorm": "norm2",
-    r"LayerNorm": "layer_norm",
-    r"gamma$": "weight",
-    r"beta$": "bias",
-}
-
-Pretrained = tuple[dict[str, Any], dict[str, Any], list[str]]
 
 
 def load_encoder(name: str, layers: int) -> tuple[ErnieModel, list[str]]:
@@ -52,19 +34,20 @@ def load_encoder(name: str, layers: int) -> tuple[ErnieModel, list[str]]:
 
 
 def _ernie(name: str) -> Pretrained:
-    model, vocabulary = ErnieModel.from_pretrained(name), ErnieTokenizer.from_pretrained(name).vocab
+    # PaddleNLP would take a mistyped folder for a model's name, and look for it on the network.
+    if name not in ErnieModel.pretrained_init_configuration and not Path(name).is_dir():
+        raise RunError(f"{name} is neither a folder, nor {BERT}, nor an ERNIE that PaddleNLP names")
+    try:
+        model, tokeniser = ErnieModel.from_pretrained(name), ErnieTokenizer.from_pretrained(name)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise RunError(f"could not load the encoder {name}: {error}") from error
     weights = {key: value.numpy() for key, value in model.state_dict().items()}
-    tokens = [vocabulary.idx_to_token.get(index, "") for index in range(model.config.vocab_size)]
-    return model.config.to_dict(), weights, tokens
+    tokens = [tokeniser.vocab.idx_to_token.get(i, "") for i in range(model.config.vocab_size)]
+    return Pretrained(model.config.to_dict(), weights, tokens)
 
 
 def _bert() -> Pretrained:
-    weights = {}
-    for key, value in load_file(hf_hub_download(BERT, "model.safetensors")).items():
-        for pattern, replacement in _BERT_TO_ERNIE.items():
-            key = re.sub(pattern, replacement, key)
-        # Paddle keeps a linear layer as [in, out].
-        weights[key] = value if "embeddings" in key else value.T.copy()
-    config = json.loads(Path(hf_hub_download(BERT, "config.json")).read_text("utf-8"))
-    tokens = Path(hf_hub_download(BERT, "vocab.txt")).read_text("utf-8").split("\n")
-    return config, weights, tokens
+    bert = read_bert(BERT)
+    # Paddle keeps a linear layer as [in, out].
+    bert.weights.update({k: v.T.copy() for k, v in bert.weights.items() if "embeddings" not in k})
+    return bert

@@ -20,16 +20,17 @@ class Tagged(NamedTuple):
 
 class Tagger:
     def __init__(self, path: Path = onnx_model.SHIPPED / "tagger.onnx") -> None:
-        self._session, metadata = onnx_model.load(path)
-        self._characters = Characters(metadata["vocabulary"])
+        self._session, metadata = onnx_model.load(path, "tagger")
+        self._characters = Characters(**metadata["characters"])
         self._chain = Chain(*map(np.array, metadata["chain"]))
 
     def tag(self, text: str) -> list[Tagged]:
         """The entities of one turn, each with the CRF's probability of that exact span."""
         found = []
         for offset, end in windows(text):
-            ids = np.array([self._characters.encode(text[offset:end])], np.int64)
-            emissions = self._session.run(None, {"ids": ids})[0][0, 1:-1].astype(np.float64)
+            ids, marks = self._characters.encode(text[offset:end])
+            (scores,) = self._session.run(None, {"ids": ids[None], "marks": marks[None]})
+            emissions = scores[0, 1:-1].astype(np.float64)
             if spans := to_spans(viterbi(emissions, self._chain)):
                 posterior = Posterior(emissions, self._chain)
                 for span in spans:

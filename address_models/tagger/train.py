@@ -1,8 +1,6 @@
 """Training the tagger in Log-FGAER's two stages, with checkpoints to resume from."""
 
-import random
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import NamedTuple
@@ -11,51 +9,57 @@ import numpy as np
 import paddle
 from paddle import Tensor
 from paddle.nn import functional
+from paddlenlp.transformers import ErnieConfig, ErnieModel
 
-from address_models.corpora import Dialogue
-from address_models.labels import Example, Span
-from address_models.metrics import micro_f1
+from address_models.labels import Dialogue, Example
+from address_models.lexicon import Names
+from address_models.metrics import Pair, micro_f1
 from address_models.settings import TaggerSettings
 from address_models.tagger import psl
-from address_models.tagger.characters import Characters, windows
+from address_models.tagger.characters import Characters
 from address_models.tagger.decode import viterbi
 from address_models.tagger.encoder import load_encoder
 from address_models.tagger.export import export
 from address_models.tagger.network import ErnieCrf
+from address_models.tagger.schedule import Batch, in_windows, schedule
 from address_models.tagger.tags import to_spans, to_tags
-from address_models.training import Run, progress_bar, rate_factor
+from address_models.training import Run, RunError, fingerprint, progress_bar, rate_factor
 
-# Half of fgaer-dia's characters are the same 260 questions, asked over and over.
-COPIES_OF_A_PLAIN_TURN = 3
 NEW_LAYER_RATE = 10
 
 
-class Batch(NamedTuple):
-    stage: str
-    epoch: int
-    dialogues: list[Dialogue]
+class Corpora(NamedTuple):
+    labelled: Sequence[Dialogue]
+    dev: Sequence[Dialogue]
+    names: Names
+    generated: Sequence[Dialogue] = ()
 
 
 def train(
-    dialogues: Sequence[Dialogue],
-    extra_turns: Callable[[random.Random], Sequence[Example]],
-    dev: Sequence[Dialogue],
-    folder: Path,
-    settings: TaggerSettings,
+    corpora: Corpora, folder: Path, settings: TaggerSettings, start_from: Path | None = None
 ) -> float:
-    """Train or resume in `folder`, export tagger.onnx, and return its dev F1.
+    """Train or resume in `folder`, export tagger.onnx, and return its dev F1."""
+    run = Run(folder, {**asdict(settings), "data": fingerprint(corpora), "start": str(start_from)})
+    network, characters = fit(corpora, run, settings, start_from)
+    with run.new_weights("tagger") as draft:
+        saved = {"config": network.encoder.config.to_dict(), "characters": characters.saved()}
+        paddle.save({**saved, "network": network.state_dict()}, str(draft))
+    export(network, characters, folder / "tagger.onnx")
+    return micro_f1(predict(network, characters, corpora.dev))
 
-    `extra_turns` is asked each epoch for fresh turns, which have no neighbours.
-    """
-    batches = list(_schedule(dialogues, extra_turns, settings))
-    run = Run(folder, {**asdict(settings), "steps": len(batches)})
+
+def fit(
+    corpora: Corpora, run: Run, settings: TaggerSettings, start_from: Path | None = None
+) -> tuple[ErnieCrf, Characters]:
+    """Paddle uses a GPU by itself, where it was built for one and finds one."""
+    batches = list(schedule(corpora.labelled, corpora.generated, settings))
+    if not batches:
+        raise RunError("there is nothing to train: both stages have no epochs")
     paddle.seed(settings.seed)
     # Optimiser state is saved by parameter name, and names count up across a process.
     with paddle.utils.unique_name.guard():
-        encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
-        network = ErnieCrf(encoder)
+        network, characters = _trained(start_from) if start_from else _new(corpora.names, settings)
         optimiser = _optimiser(network)
-    characters = Characters(vocabulary)
     done = 0
     if run.checkpoint.exists():
         saved = paddle.load(str(run.checkpoint))
@@ -82,21 +86,32 @@ def train(
                     states = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
                     paddle.save({"steps": step + 1, **states}, str(draft))
             if epoch_ends:
-                report = f"dev F1 {_evaluate(network, characters, dev):.2f}"
+                report = f"dev F1 {micro_f1(predict(network, characters, corpora.dev)):.2f}"
                 if rule_losses:
                     share = np.mean(np.array(rule_losses) > 0)
                     report += f", {share:.1%} of {len(rule_losses)} logic rules had a loss"
                 bar.console.print(f"epoch {batch.epoch + 1} ({batch.stage}): {report}")
                 rule_losses.clear()
-    export(network, vocabulary, folder / "tagger.onnx")
-    return _evaluate(network, characters, dev)
+    return network, characters
+
+
+def _new(names: Names, settings: TaggerSettings) -> tuple[ErnieCrf, Characters]:
+    encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
+    return ErnieCrf(encoder), Characters(vocabulary, names)
+
+
+def _trained(folder: Path) -> tuple[ErnieCrf, Characters]:
+    saved = paddle.load(str(Run.weights_of(folder, "tagger")))
+    network = ErnieCrf(ErnieModel(ErnieConfig.from_dict(saved["config"])))
+    network.set_state_dict(saved["network"])
+    return network, Characters(**saved["characters"])
 
 
 def _optimiser(network: ErnieCrf) -> paddle.optimizer.AdamW:
     # Frozen embeddings save time, and keep unseen characters in step with the seen ones.
     for parameter in network.encoder.embeddings.parameters():
         parameter.stop_gradient = True
-    new_layers = network.classifier.parameters() + network.crf.parameters()
+    new_layers = [network.marks.weight, *network.classifier.parameters(), *network.crf.parameters()]
     groups = [
         {"params": network.encoder.encoder.parameters()},
         {"params": new_layers, "learning_rate": NEW_LAYER_RATE},
@@ -129,46 +144,21 @@ def _loss(
         return network.crf(emissions, tags, paddle.to_tensor(real)).sum() / int(real.sum()), []
     entropy = functional.cross_entropy(emissions, tags, reduction="none").reshape(real.shape)
     loss = (entropy * paddle.to_tensor(real / real.sum(), "float32")).sum()
-    if not rules:
+    if not rules or not logic_weight:
         return loss, []
     logic = psl.logic_losses(functional.softmax(emissions), rules)
     return loss + logic_weight * logic.mean(), logic.tolist()
 
 
-def _schedule(
-    dialogues: Sequence[Dialogue],
-    extra_turns: Callable[[random.Random], Sequence[Example]],
-    settings: TaggerSettings,
-) -> Iterator[Batch]:
-    for epoch, stage in enumerate(["psl"] * settings.psl_epochs + ["crf"] * settings.crf_epochs):
-        rng = random.Random(settings.seed * 1000 + epoch)
-        pool = [*dialogues, *([turn] for turn in extra_turns(rng))]
-        rng.shuffle(pool)
-        seen: Counter[str] = Counter()
-        batch: list[Dialogue] = []
-        size = 0
-        for dialogue in pool:
-            seen.update(turn.text for turn in dialogue)
-            kept = [t for t in dialogue if t.spans or seen[t.text] <= COPIES_OF_A_PLAIN_TURN]
-            batch.append([piece for turn in kept for piece in _windows(turn)])
-            size += sum(len(turn.text) for turn in kept)
-            if size >= settings.batch_characters:
-                yield Batch(stage, epoch, batch)
-                batch, size = [], 0
-        if size:
-            yield Batch(stage, epoch, batch)
-
-
-def _windows(turn: Example) -> Iterator[Example]:
-    for start, end in windows(turn.text):
-        inside = (span for span in turn.spans if start <= span.start and span.end <= end)
-        spans = tuple(Span(s.start - start, s.end - start, s.label) for s in inside)
-        yield Example(turn.text[start:end], spans)
-
-
-def _evaluate(network: ErnieCrf, characters: Characters, dev: Sequence[Dialogue]) -> float:
+def predict(network: ErnieCrf, characters: Characters, dev: Sequence[Dialogue]) -> list[Pair]:
     network.eval()
-    turns = [piece for dialogue in dev for turn in dialogue for piece in _windows(turn)]
+    turns = [
+        piece
+        for dialogue in dev
+        for turn in dialogue
+        if turn.well_formed
+        for piece in in_windows(turn)
+    ]
     texts = list(dict.fromkeys(turn.text for turn in turns))
     chain = network.crf.chain()
     found = {}
@@ -178,4 +168,6 @@ def _evaluate(network: ErnieCrf, characters: Characters, dev: Sequence[Dialogue]
             emissions = network.emissions([characters.encode(text) for text in some]).numpy()
             for text, rows in zip(some, emissions, strict=True):
                 found[text] = to_spans(viterbi(rows[: len(text)], chain))
-    return micro_f1((turn.spans, found[turn.text]) for turn in turns)
+    # A label that the corpus never uses, such as roomno in Log-FGAER's, can't be judged by it.
+    used = {span.label for turn in turns for span in turn.spans}
+    return [(turn.spans, [s for s in found[turn.text] if s.label in used]) for turn in turns]

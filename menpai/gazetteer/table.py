@@ -1,6 +1,7 @@
 """The compiled table of divisions, indexed by every name that each goes by."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
@@ -17,6 +18,7 @@ class Division:
     code: str
     name: str
     parent: "Division | None" = field(repr=False)
+    former: Sequence[str] = field(default=(), repr=False)
     children: list["Division"] = field(default_factory=list, repr=False)
 
     @property
@@ -52,16 +54,17 @@ class Gazetteer:
         for line in table.splitlines():
             depth, code, name, *former = line.split("\t")
             above = [d for d in above if LEVELS.index(d.level) + 1 < int(depth)]
-            division = Division(LEVELS[int(depth) - 1], code, name, above[-1] if above else None)
+            parent = above[-1] if above else None
+            division = Division(LEVELS[int(depth) - 1], code, name, parent, "".join(former).split())
             if division.parent:
                 division.parent.children.append(division)
             above.append(division)
             self.divisions.append(division)
-            self._index(division, "".join(former).split())
+            self._index(division)
         self.longest_name = max(map(len, self._named))
 
-    def _index(self, division: Division, former: list[str]) -> None:
-        name = division.name
+    def _index(self, division: Division) -> None:
+        name, former = division.name, division.former
         forms = {
             Form.FULL: [name, *names.shortened(name)],
             Form.FORMER: former,
@@ -76,6 +79,10 @@ class Gazetteer:
                 loose = form not in (Form.FULL, Form.FORMER) and division.level != "city"
                 if not (loose and named and any(above in named for above in division.path)):
                     named.setdefault(division, form)
+
+    @property
+    def names(self) -> Iterable[str]:
+        return self._named.keys()
 
     def named(self, text: str) -> dict[Division, Form]:
         return self._named.get(text, {})

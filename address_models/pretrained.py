@@ -1,0 +1,44 @@
+"""A BERT checkpoint, from the Hugging Face hub or from a folder with the same three files."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from huggingface_hub import hf_hub_download
+from safetensors.numpy import load_file
+
+# PyTorch's and PaddleNLP's encoder layers name their parts alike.
+_RENAMED = {
+    r"^bert\.": "",
+    r"\.layer\.": ".layers.",
+    r"attention\.self\.([qkv])\w+": r"self_attn.\1_proj",
+    r"attention\.output\.dense": "self_attn.out_proj",
+    r"attention\.output\.LayerNorm": "norm1",
+    r"intermediate\.dense": "linear1",
+    r"output\.dense": "linear2",
+    r"output\.LayerNorm": "norm2",
+    r"LayerNorm": "layer_norm",
+    r"gamma$": "weight",
+    r"beta$": "bias",
+}
+
+
+class Pretrained(NamedTuple):
+    config: Mapping[str, Any]
+    weights: dict[str, Any]
+    tokens: list[str]
+
+
+def read_bert(name: str) -> Pretrained:
+    def file(part: str) -> Path:
+        return Path(name, part) if Path(name).is_dir() else Path(hf_hub_download(name, part))
+
+    weights = {}
+    for key, value in load_file(file("model.safetensors")).items():
+        for pattern, replacement in _RENAMED.items():
+            key = re.sub(pattern, replacement, key)
+        weights[key] = value
+    config = json.loads(file("config.json").read_text("utf-8"))
+    return Pretrained(config, weights, file("vocab.txt").read_text("utf-8").split("\n"))

@@ -1,55 +1,105 @@
-"""Reading users' files: JSON Lines, in UTF-8, GBK or UTF-16."""
+"""Users' files as bytes, text and lines, and putting a new file in place."""
 
+import os
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
-
-import msgspec
-from charset_normalizer import from_bytes
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from menpai import InputError
 
-Row = TypeVar("Row")
-
 LARGEST_FILE_MB = 200
+STANDARD_INPUT = Path("-")
+
+# A zip archive (.xlsx, .xlsb, .ods), and Microsoft's older container (.xls).
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# str.splitlines would also cut at U+2028, which JSON allows inside a string.
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 class Line(NamedTuple):
     place: str
     text: str
 
-    def read_as(self, shape: type[Row]) -> Row:
-        try:
-            return msgspec.json.decode(self.text, type=shape)
-        except msgspec.ValidationError as error:
-            raise InputError(str(error)) from error
-        except UnicodeEncodeError as error:
-            raise InputError("the line is cut off in a character, or is not UTF-8") from error
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise InputError(f"{error}; each line must be one whole JSON object") from error
+
+@dataclass(frozen=True)
+class File:
+    """It holds either `text`, or the bytes of a `workbook`."""
+
+    name: str
+    text: str = ""
+    workbook: bytes = b""
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def lines(self) -> Iterator[Line]:
+        """The lines that are not blank."""
+        for number, line in enumerate(split_lines(self.text), 1):
+            # Files that were joined end to end keep their byte order marks.
+            if text := line.lstrip("\ufeff").strip():
+                yield Line(f"{self.name}, line {number}", text)
+
+
+def split_lines(text: str, start: int = 0) -> Iterator[str]:
+    """With their ends, and without a second copy of the text."""
+    return (found[0] for found in _LINE.finditer(text, start))
+
+
+def read_file(path: Path) -> File:
+    from address_models.decoding import decode
+
+    piped = path == STANDARD_INPUT
+    name = "standard input" if piped else name_of(path)
+    limit = LARGEST_FILE_MB * 1_000_000
+    try:
+        with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as stream:
+            data = stream.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from error
+    if len(data) > limit:
+        raise InputError(f"{name}: the limit for a file is {LARGEST_FILE_MB} MB; split it")
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        return File(name, workbook=data)
+    if (text := decode(data)) is None:
+        cause = "it may be cut off in a character, or mix two encodings"
+        raise InputError(f"{name}: not text in UTF-8, GBK or UTF-16; {cause}")
+    if not text or text.isspace():
+        raise InputError(f"{name}: the file is empty")
+    return File(name, text)
 
 
 def read_lines(path: Path) -> list[Line]:
     """The lines that are not blank."""
-    # str.splitlines would also cut at U+2028, which JSON allows inside a string.
-    numbered = enumerate(map(str.strip, re.split("\r\n|\r|\n", _read_text(path))), 1)
-    lines = [Line(f"{path}, line {number}", text) for number, text in numbered if text]
-    if not lines:
-        raise InputError(f"{path}: the file is empty")
-    return lines
+    file = read_file(path)
+    if file.workbook:
+        raise InputError(f"{file.name}: not text in UTF-8, GBK or UTF-16")
+    return list(file.lines())
 
 
-def _read_text(path: Path) -> str:
-    limit = LARGEST_FILE_MB * 1_000_000
+def name_of(path: Path) -> str:
+    """An archive from Windows may leave names that are not UTF-8, and so can't be stored."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """A draft, in a folder of its own, which takes `path`'s place only once it is whole."""
+    target = path.resolve()
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        if target.exists() and not target.is_file():
+            raise InputError(f"{name_of(path)}: not an ordinary file")
+        with TemporaryDirectory(prefix=".menpai-", dir=target.parent) as folder:
+            yield (draft := Path(folder, target.name))
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    if len(data) > limit:
-        raise InputError(f"{path}: the limit for a file is {LARGEST_FILE_MB} MB; split it")
-    text = from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1.0).best()
-    if text is None and b"\0" in data:
-        raise InputError(f"{path}: not text in UTF-8, GBK or UTF-16")
-    # A broken byte stays in its line, which is then refused alone.
-    return data.decode("utf-8-sig", "surrogateescape") if text is None else str(text)
+        raise InputError(f"{name_of(path)}: can't be written: {error.strerror}") from error

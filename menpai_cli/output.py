@@ -2,15 +2,17 @@
 
 import importlib.util
 import re
-from collections.abc import Iterable, Mapping
-from typing import NoReturn, TypeVar
+import sys
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NoReturn, TypeVar, get_args
 
 import msgspec
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
-from menpai.result import Result
+from menpai.result import Result, Verdict
 
 Item = TypeVar("Item")
 
@@ -37,7 +39,8 @@ def print_result(result: Result, as_json: bool) -> None:
 
 
 def complain(message: str) -> None:
-    typer.echo(f"menpai: {plain(message)}", err=True)
+    # Naming the stream lets a progress bar, which replaces it, keep the message above itself.
+    typer.echo(f"menpai: {plain(message)}", file=sys.stderr)
 
 
 def fail(message: str) -> NoReturn:
@@ -50,9 +53,41 @@ def require(extra: str, *modules: str) -> None:
         fail(f'this needs an extra: on Python 3.10, run pip install ".[{extra}]" in the source')
 
 
-def with_progress(items: list[Item], description: str) -> Iterable[Item]:
+@dataclass
+class Tally:
+    verdicts: Counter[str] = field(default_factory=Counter)
+    faults: int = 0
+
+    def finish(self, noun: str) -> None:
+        """Prints the counts, and exits with status 1 after any fault."""
+        counts = ", ".join(f"{self.verdicts[verdict]} {verdict}" for verdict in get_args(Verdict))
+        unread = f"; {self.faults} could not be read" if self.faults else ""
+        typer.echo(f"{noun}: {self.verdicts.total()} ({counts}){unread}", err=True)
+        if self.faults:
+            raise typer.Exit(1)
+
+
+def shows_progress(prints_results: bool = True) -> bool:
     """Results that go to the terminal are their own sign of progress."""
-    console = Console(stderr=True)
-    hidden = not console.is_terminal or Console().is_terminal
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=hidden) as bar:
-        yield from bar.track(items, description=description)
+    return sys.stderr.isatty() and not (prints_results and sys.stdout.isatty())
+
+
+@contextmanager
+def progress(description: str, total: float, shown: bool) -> Iterator[Callable[[float], None]]:
+    """Gives a function that moves the bar on."""
+    if not shown:
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda amount: bar.advance(task, amount)
+
+
+def with_progress(items: Collection[Item], description: str) -> Iterator[Item]:
+    with progress(description, len(items), shows_progress()) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -61,10 +61,10 @@ def _replay_file(service: "CallService", path: Path, as_json: bool) -> int:
     faults = 0
     for line in with_progress(lines, "Replaying"):
         try:
-            call = line.read_as(Transcript)
+            call = msgspec.json.decode(line.text, type=Transcript)
             turns = [(turn.role(), turn.text) for turn in call.turns]
             print_result(service.replay(str(call.call_id), turns), as_json)
-        except InputError as error:
+        except (InputError, msgspec.DecodeError) as error:
             faults += 1
             complain(f"{line.place}: {error}")
     return faults

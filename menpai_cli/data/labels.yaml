@@ -1,0 +1,47 @@
+# The Chinese names in the tables and the page that menpai writes.
+
+columns:
+  text: 原始地址
+  call_id: 通话ID
+  created_at: 记录时间
+  updated_at: 更新时间
+  status: 状态
+  formatted: 标准地址
+  verdict: 判定
+  question: 待核实
+  code: 区划代码
+  name: 姓名
+  phone: 电话
+  note: 备注
+  other_addresses: 其他地址
+  error: 错误
+
+parts:
+  province: 省
+  city: 市
+  district: 区县
+  devzone: 开发区
+  town: 乡镇街道
+  community: 村或社区
+  village_group: 村民小组
+  road: 道路
+  roadno: 门牌号
+  subroad: 支路
+  subroadno: 支路门牌号
+  intersection: 路口
+  poi: 小区或地点
+  subpoi: 分区或单位
+  houseno: 楼栋
+  cellno: 单元
+  floorno: 楼层
+  roomno: 房间
+  # Marked in a transcript, but no part of an address.
+  person: 单位或人名
+  assist: 方位
+  distance: 距离
+
+# In the order of the review page.
+verdicts: {confirm: 需确认, incomplete: 不完整, accept: 可采用, none: 无地址}
+statuses: {open: 未确认, confirmed: 已确认, cancelled: 已取消, handed_over: 已转人工}
+sources: {said: 原话, inferred: 推断, corrected: 已纠错, renamed: 旧名, edited: 人工修改}
+speakers: {agent: 坐席, caller: 客户}

@@ -1,0 +1,84 @@
+"""Finding a table in a file by its header, and a column by its name."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from menpai_cli.files import File
+from menpai_cli.tables.delimited import splittings
+from menpai_cli.tables.rows import TOP_ROWS, Grid, Row, cell_text
+from menpai_cli.vocabulary import any_of, fold
+
+_REMARK = re.compile(r"(?<=\S)\s*[(（\[【][^()（）\[\]【】]*[)）\]】]")
+_LONGEST_HEADER = 60
+
+
+@dataclass(frozen=True)
+class Table:
+    grid: Grid
+    header: list[str]
+    # How many of the grid's rows are titles or the header.
+    above: int
+
+    @property
+    def width(self) -> int:
+        return sum(map(bool, self.header))
+
+    def rows(self) -> Iterator[Row]:
+        """Each has as many cells as the header."""
+        last = len(self.header) - 1
+        for row in islice(self.grid.rows(), self.above, None):
+            # Exports that were joined end to end repeat their header.
+            if self.above and row.texts() == self.header:
+                continue
+            cells = [*row.cells, *[""] * (last + 1 - len(row.cells))]
+            if spilled := any(cell_text(cell).strip() for cell in cells[last + 1 :]):
+                cells[last] = self.grid.separator.join(map(cell_text, cells[last:]))
+            yield replace(row, cells=cells[: last + 1], spilled=spilled)
+
+    def describe(self) -> str:
+        return ", ".join(filter(None, self.header)) or "none"
+
+
+def grids(file: File) -> list[Grid]:
+    if not file.workbook:
+        return splittings(file)
+    from menpai_cli.tables.workbooks import sheets
+
+    return sheets(file)
+
+
+def tables(among: Sequence[Grid], rate: Callable[[list[str]], int]) -> list[Table]:
+    """One for each sheet that has a header, or the one under a text's best separator.
+
+    `rate` says how much a row is like the header that is wanted; 0 is not at all.
+    """
+
+    def merit(table: Table) -> tuple[int, int]:
+        return rate(table.header), table.width
+
+    found = []
+    for grid in among:
+        top = enumerate(islice(grid.rows(), TOP_ROWS), 1)
+        fitting = [Table(grid, row.texts(), count) for count, row in top if rate(row.texts())]
+        found += [max(fitting, key=merit)] if fitting else []
+    return [max(found, key=merit)] if found and found[0].grid.separator else found
+
+
+def header_key(header: str) -> str:
+    return fold(_REMARK.sub("", header)) if len(header) <= _LONGEST_HEADER else ""
+
+
+def columns_of(kind: str, header: Sequence[str]) -> list[int]:
+    """Those whose names are in that list of headers.yaml."""
+    names = any_of("headers", kind)
+    return [column for column, name in enumerate(header) if names.fullmatch(header_key(name))]
+
+
+def columns_named(name: str, header: Sequence[str]) -> list[int]:
+    """Those that a user's --column may mean, by the closest way of typing it that fits."""
+    for typed in (str.strip, fold, header_key):
+        if found := [i for i, title in enumerate(header) if typed(title) == typed(name) != ""]:
+            return found
+    return []

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from menpai.evidence import Mention
 from menpai.gazetteer.table import LEVELS, Division
-from menpai.result import Field, Source
+from menpai.result import ADDRESS_KEYS, CONTACT_KEYS, Field, Source
 
 _SURE, _UNCONTESTED, _DOUBTED = 0.99, 0.9, 0.6
 
@@ -46,7 +46,13 @@ class Part:
             "verified": self.verified,
             "confirmed": self.confirmed,
             "confidence": round(self._chance, 2),
-            "alternatives": self.alternatives,
+            "alternatives": list(self.alternatives),
+            "doubted": self.doubted,
+            "spans": [
+                {"turn": m.turn, "start": m.start, "end": m.end}
+                for m in self.evidence
+                if m.turn is not None or (m.speaker is None and m.stance != "edited")
+            ],
         }
 
 
@@ -58,7 +64,7 @@ class Address:
     place: Division | None
     candidates: list[Division]
     notes: list[str]
-    phone: str | None = None
+    contact: dict[str, Part] = field(default_factory=dict)
     doubted: bool = False
 
     @property
@@ -68,6 +74,19 @@ class Address:
 
     def part(self, label: str) -> Part | None:
         return next((part for part in self.parts if part.label == label), None)
+
+    def replace(self, label: str, new: Part | None) -> None:
+        """Put `new` in the place of all that has this label, or else in its usual place."""
+        if label in CONTACT_KEYS:
+            self.contact.pop(label, None)
+            self.contact |= {label: new} if new else {}
+            return
+        own_or_later = ADDRESS_KEYS[ADDRESS_KEYS.index(label) :]
+        labels = [part.label for part in self.parts]
+        later = (index for index, other in enumerate(labels) if other in own_or_later)
+        place = labels.index(label) if label in labels else next(later, len(labels))
+        self.parts = [part for part in self.parts if part.label != label]
+        self.parts[place:place] = [new] if new else []
 
     def values(self) -> dict[str, str | None]:
         values: dict[str, str | None] = {}

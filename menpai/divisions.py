@@ -15,7 +15,7 @@ _SOURCES: dict[Form, Source] = {
     Form.FORMER_STEM: "renamed",
     Form.SOUND: "corrected",
 }
-_CONFIDENCE = {"said": 0.99, "inferred": 0.98, "renamed": 0.95, "corrected": 0.9}
+_CONFIDENCE = {"said": 0.99, "inferred": 0.98, "renamed": 0.95, "corrected": 0.9, "edited": 1}
 
 
 def label_of_unlisted(name: str) -> str | None:
@@ -88,6 +88,8 @@ def _decided(division: Division, readings: Sequence[Reading], below: Sequence[Re
     source = _SOURCES.get(readings[0].form, "said") if readings else "inferred"
     if readings and not readings[0].mention.is_claim:
         source = "inferred"
+    if readings and readings[0].mention.stance == "edited":
+        source = "edited"
     witnesses = [*readings, *below]
     denied = any(reading.mention.stance == "denied" for reading in readings)
     # A level follows from any level below it, so a sure one there bears it out.
@@ -107,7 +109,9 @@ def _decided(division: Division, readings: Sequence[Reading], below: Sequence[Re
 def _is_sure(reading: Reading) -> bool:
     mention = reading.mention
     heard_clearly = reading.form is not Form.SOUND and mention.is_claim
-    return mention.stance == "confirmed" or (mention.stance == "stated" and heard_clearly)
+    return mention.stance in ("confirmed", "edited") or (
+        mention.stance == "stated" and heard_clearly
+    )
 
 
 def _undecided(resolution: Resolution, filled: Sequence[str | None]) -> list[Part]:

@@ -11,7 +11,7 @@ PLACE = "place"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
 FIRM = 0.5
 
-Stance = Literal["stated", "confirmed", "denied"]
+Stance = Literal["stated", "confirmed", "denied", "edited"]
 
 
 class Mention(Struct, frozen=True, omit_defaults=True):

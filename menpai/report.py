@@ -14,6 +14,8 @@ def report(
     found = judged != "none"
     parts = address.parts if found else []
     firsts = {part.label: address.part(part.label) for part in parts if part.label}
+    firsts |= address.contact.items()
+    contact = {key: part.value for key, part in address.contact.items()}
     codes = [division.code for division in address.place.path] if address.place else []
     return {
         "call_id": call_id,
@@ -24,8 +26,8 @@ def report(
         "address": dict.fromkeys(LEVELS[:3]) | address.values() if found else {},
         "fields": {label: part.as_field() for label, part in firsts.items() if part},
         "question": prompt.as_question() if prompt else None,
-        "name": None,
-        "phone": address.phone,
+        "name": contact.get("name"),
+        "phone": contact.get("phone"),
         "note": "，".join(dict.fromkeys(address.notes)) or None if found else None,
         "other_addresses": [],
     }

@@ -13,6 +13,7 @@ ADDRESS_KEYS = (
     "roadno", "subroad", "subroadno", "intersection", "poi", "subpoi", "houseno", "cellno",
     "floorno", "roomno",
 )  # fmt: skip
+CONTACT_KEYS = ("name", "phone")
 
 
 class Entity(TypedDict):
@@ -28,6 +29,12 @@ class Turn(TypedDict):
     entities: list[Entity]
 
 
+class Words(TypedDict):
+    turn: int | None
+    start: int
+    end: int
+
+
 class Field(TypedDict):
     heard: str | None
     turn: int | None
@@ -36,6 +43,8 @@ class Field(TypedDict):
     confirmed: bool
     confidence: float
     alternatives: list[str]
+    doubted: bool
+    spans: list[Words]
 
 
 class Question(TypedDict):

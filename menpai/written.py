@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from address_models.labels import Span
 from menpai import models
-from menpai.address import Part
+from menpai.address import Address, Part
 from menpai.divisions import beyond_the_path, label_of_unlisted
 from menpai.evidence import Mention
 from menpai.gazetteer.finding import find_places
@@ -27,6 +27,16 @@ _CODE = re.compile(r"[(（]?(?:邮编|邮政编码)?[:：]?\d{6,}[)）]?")
 
 def parse(text: str) -> ParseResult:
     """Standardise one written address. Raises InputError past 200 characters."""
+    address, chunks = _read(text)
+    prompt = None if verdict(address) == "accept" else next_prompt(address)
+    return {**report(address, prompt), "chunks": [entity(text, *chunk) for chunk in chunks]}
+
+
+def read(text: str) -> Address:
+    return _read(text)[0]
+
+
+def _read(text: str) -> tuple[Address, list[Span]]:
     check_text(text, "the address", LONGEST_ADDRESS)
     phones = find_phones(text)
     plain = without_phones(text, phones)
@@ -38,9 +48,8 @@ def parse(text: str) -> ParseResult:
     resolution = resolve(tuple(find_places(plain, mended)))
     address = normalise(resolution, list(_below_the_path(plain, mended, resolution)))
     address.notes += codes
-    address.phone = phones[0].number if phones else None
-    prompt = None if verdict(address) == "accept" else next_prompt(address)
-    return {**report(address, prompt), "chunks": [entity(text, *chunk) for chunk in chunks]}
+    address.replace("phone", Part("phone", phones[0].number, 1) if phones else None)
+    return address, chunks
 
 
 def parse_many(texts: Iterable[str]) -> list[ParseResult]:

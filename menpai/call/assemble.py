@@ -7,10 +7,10 @@ from functools import lru_cache
 from address_models.labels import Span
 from menpai import models
 from menpai.address import Address, Part
+from menpai.call.edits import overlay, places_under
 from menpai.call.merge import merge
 from menpai.call.state import CallState
 from menpai.details import NOTE
-from menpai.evidence import PLACE
 from menpai.gazetteer.paths import resolve
 from menpai.gazetteer.table import LEVELS, Division
 from menpai.language import cue
@@ -27,10 +27,11 @@ _SETTLING = {"devzone": "<zone>$", "road": "大道[东西南北中]$", "roadno":
 
 
 def derive(state: CallState) -> Address:
-    resolution = resolve(tuple(mention for mention in state.mentions if mention.label == PLACE))
+    resolution = resolve(places_under(state.edits, state.mentions))
     address = normalise(resolution, _parsed(resolution.decided, merge(state.mentions, resolution)))
     address.notes += [mention.value for mention in state.mentions if mention.label == NOTE]
-    address.phone = state.phone
+    address.replace("phone", Part("phone", state.phone, 1) if state.phone else None)
+    overlay(address, state.edits, state.mentions)
     address.doubted = state.refused or state.unsettled
     return address
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from menpai.call.edits import Edit
 from menpai.evidence import Mention
 from menpai.questions import Prompt
 from menpai.result import Status
@@ -11,6 +12,7 @@ class CallState(Struct, frozen=True, omit_defaults=True):
     status: Status = "open"
     turns: int = 0
     mentions: tuple[Mention, ...] = ()
+    edits: tuple[Edit, ...] = ()
     phone: str | None = None
     # The question that the next turn answers, and the turn that put it, if one did.
     prompt: Prompt | None = None

@@ -23,7 +23,7 @@ _FORM_WORTH = {
 }
 # A stated district outranks a town.
 _LEVEL_WORTH = {"province": 1.0, "city": 1.0, "district": 0.97, "town": 0.65}
-_STANCE_WORTH = {"confirmed": 1.5, "stated": 1.0, "denied": 0.7}
+_STANCE_WORTH = {"edited": 20.0, "confirmed": 1.5, "stated": 1.0, "denied": 0.7}
 _HEARSAY_WORTH = 0.7
 _OTHER_LEVEL_WORTH = 0.85
 _REPEAT_BONUS, _MOST_REPEATS = 0.15, 3
@@ -91,11 +91,12 @@ def _exact(mention: Mention) -> list[Reading]:
         for division, form in named.items()
         # 吉林 said twice is still the province, unless the model took one for the city.
         if form is not Form.STEM or division.parent not in named or division.level == mention.level
+        if mention.stance != "edited" or division.serves_as(mention.level or "")
     ]
 
 
 def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
-    if mention.level is None or len(mention.value) < 2:
+    if mention.level is None or mention.stance == "edited" or len(mention.value) < 2:
         return []
     named = gazetteer().named(mention.value)
     alike = [d for d in sounding_like(mention.value, near) if d not in named]

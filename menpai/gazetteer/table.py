@@ -29,6 +29,9 @@ class Division:
     def is_in_line_with(self, other: "Division") -> bool:
         return self in other.path or other in self.path
 
+    def serves_as(self, level: str) -> bool:
+        return self.level == level or (level == "city" and self.is_own_city)
+
     @property
     def is_own_city(self) -> bool:
         """A municipality, Hong Kong or Macau."""

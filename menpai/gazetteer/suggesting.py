@@ -1,0 +1,97 @@
+"""Divisions to offer while someone types: by characters, pinyin or pinyin initials."""
+
+import heapq
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from menpai.gazetteer.table import LEVELS, Division, gazetteer
+from menpai.limits import LONGEST_ADDRESS, InputError, check_text
+
+# Enough for every province, or every district of 重庆.
+MOST_SUGGESTIONS = 40
+
+# What a match costs. The cheapest come first.
+_INITIAL, _RARER_READING, _INSIDE, _SAME_SOUND = 1, 4, 10, 20
+
+
+def suggest(level: str, typed: str, within: Sequence[str] = ()) -> list[Division]:
+    """The best matches at `level` among the divisions that lie in every place named in `within`."""
+    if level not in LEVELS:
+        raise InputError(f"the level must be one of {', '.join(LEVELS)}")
+    check_text(typed, "the typed text", LONGEST_ADDRESS)
+    # An input method shows yu'hang or yu hang while it composes.
+    keys = unicodedata.normalize("NFKC", typed).lower().replace("ü", "v")
+    keys = "".join(filter(str.isalnum, keys))
+    above = frozenset(filter(None, within))
+    matches = [
+        (cost, division.code, division)
+        for names, divisions in _by_parents(level).items()
+        if above <= names
+        for division in divisions
+        if (cost := _cost(keys, division.name)) is not None
+    ]
+    best = heapq.nsmallest(MOST_SUGGESTIONS, matches, key=lambda match: match[:2])
+    return [division for *_, division in best]
+
+
+@cache
+def _by_parents(level: str) -> dict[frozenset[str], list[Division]]:
+    groups = defaultdict(list)
+    for division in gazetteer().divisions:
+        if division.level == level:
+            groups[frozenset(above.name for above in division.path[:-1])].append(division)
+        elif level == "city" and not division.parent and division.name.endswith(("市", "行政区")):
+            # A municipality, Hong Kong or Macau is its own city.
+            groups[frozenset([division.name])].append(division)
+    return dict(groups)
+
+
+def _cost(keys: str, name: str) -> int | None:
+    if not name.startswith(keys) and keys in name:
+        return _INSIDE
+    return _spell(keys, name)
+
+
+def _spell(keys: str, name: str) -> int | None:
+    """The cheapest way to read `keys` as the start of `name`, a character at a time."""
+    if not keys:
+        return 0
+    if not name:
+        return None
+    costs = [
+        cost + rest
+        for used, cost in _ways(keys[:6], name[0])
+        if (rest := _spell(keys[used:], name[1:])) is not None
+    ]
+    return min(costs, default=None)
+
+
+@lru_cache(maxsize=20_000)
+def _ways(keys: str, character: str) -> tuple[tuple[int, int], ...]:
+    """Each number of leading keys that can stand for the character, with its cost."""
+    if keys[0] == character:
+        return ((1, 0),)
+    readings = _readings(character)
+    if not keys[0].isascii():
+        return ((1, _SAME_SOUND),) if _readings(keys[0])[0] == readings[0] else ()
+    ways: dict[int, int] = {}
+    for rank, reading in enumerate(readings):
+        initials = (1, 2) if reading.startswith(("zh", "ch", "sh")) else (1,)
+        # Only the last syllable may be half typed.
+        for used in (len(reading), *initials, len(keys)):
+            if used <= len(keys) and reading.startswith(keys[:used]):
+                cost = _RARER_READING * bool(rank) + _INITIAL * (used < len(reading))
+                ways[used] = min(cost, ways.get(used, cost))
+    return tuple(ways.items())
+
+
+@lru_cache(maxsize=10_000)
+def _readings(character: str) -> tuple[str, ...]:
+    """All of them, the commonest first: place names keep rare ones, as in 六安 and 蚌埠."""
+    # pypinyin is slow to import, and only typing needs it here.
+    from pypinyin import Style, pinyin
+
+    readings = pinyin(character, style=Style.NORMAL, heteronym=True)[0]
+    return (*readings, *(reading.replace("v", "u") for reading in readings if "v" in reading))

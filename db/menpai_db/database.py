@@ -1,6 +1,7 @@
 """Opening the database, and bringing its tables up to date."""
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,20 +11,54 @@ import platformdirs
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import create_engine, event
-from sqlalchemy.engine import Connection, Engine
-from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
+from sqlalchemy import create_engine, event, exc
+from sqlalchemy.engine import Connection, Engine, make_url
 from sqlalchemy.pool import QueuePool
 
 URL_SETTING = "MENPAI_DB"
+CONNECTIONS = 8
+# The longest wait for a connection or a lock.
+PATIENCE_SECONDS = 5
+
+_DEADLOCK = "40P01"
+# Any number will do, so long as every menpai uses the same.
+_MIGRATION_LOCK = 0x6D656E706169
+_DRIVER_OPTIONS: dict[str, dict[str, Any]] = {
+    "sqlite": {"check_same_thread": False, "timeout": PATIENCE_SECONDS},
+    # Without these, a host that has vanished holds a thread for a quarter of an hour.
+    "postgresql": {
+        "connect_timeout": PATIENCE_SECONDS,
+        "tcp_user_timeout": PATIENCE_SECONDS * 1000,
+        "keepalives_idle": PATIENCE_SECONDS,
+        "keepalives_interval": 1,
+    },
+}
 
 
 class StorageError(RuntimeError):
-    """The database can't be opened, read or written. Nothing of the failed request was kept."""
+    """The database can't be opened, read or written. The request can be made again."""
 
 
 class StaleWriteError(StorageError):
     """Another writer came first, so the request has to be worked out again."""
+
+
+class WriteQueue:
+    """SQLite has one writer, and the others poll for its lock. Threads wait here instead."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._writers = threading.Semaphore(1 if engine.name == "sqlite" else CONNECTIONS)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        if not self._writers.acquire(timeout=PATIENCE_SECONDS):
+            raise StorageError(f"database {self._engine.url!r}: it is locked")
+        try:
+            with transaction(self._engine) as connection:
+                yield connection
+        finally:
+            self._writers.release()
 
 
 def default_url() -> str:
@@ -43,9 +78,11 @@ def open_database(url: str) -> Engine:
     config = Config()
     config.set_main_option("script_location", "menpai_db:migrations")
     with transaction(engine) as connection:
+        # Two processes may start at once.
         if engine.name == "sqlite":
-            # The driver begins no transaction for DDL, and two processes may start at once.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
+        elif engine.name == "postgresql":
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
         config.attributes["connection"] = connection
         try:
             command.upgrade(config, "head")
@@ -60,30 +97,45 @@ def transaction(engine: Engine) -> Iterator[Connection]:
     try:
         with engine.begin() as connection:
             yield connection
-    except DBAPIError as error:
-        kind = StaleWriteError if isinstance(error, IntegrityError) else StorageError
-        # A URL's repr hides its password.
-        raise kind(f"database {engine.url!r}: {error.orig}") from error
+    except exc.DBAPIError as error:
+        lost_race = isinstance(error, exc.IntegrityError)
+        lost_race |= getattr(error.orig, "pgcode", None) == _DEADLOCK
+        # PostgreSQL quotes the row after the first line. A URL's repr hides its password.
+        cause = str(error.orig).partition("\n")[0]
+        kind = StaleWriteError if lost_race else StorageError
+        raise kind(f"database {engine.url!r}: {cause}") from None
+    except exc.TimeoutError:
+        raise StorageError(f"database {engine.url!r}: every connection is busy") from None
 
 
 def _engine(url: str) -> Engine:
     try:
+        parts = make_url(url)
+        backend = parts.get_backend_name()
+        options = _DRIVER_OPTIONS.get(backend, {})
         engine = create_engine(
             url,
             future=True,
             hide_parameters=True,
             json_serializer=lambda value: msgspec.json.encode(value).decode(),
+            json_deserializer=msgspec.json.decode,
             # SQLAlchemy 1.4 would open an SQLite file anew for each request.
             poolclass=QueuePool,
-            connect_args={"check_same_thread": False} if url.startswith("sqlite") else {},
+            pool_size=CONNECTIONS,
+            pool_timeout=PATIENCE_SECONDS,
+            connect_args={key: value for key, value in options.items() if key not in parts.query},
         )
-    except (ArgumentError, ValueError) as error:
+    except (exc.ArgumentError, ValueError) as error:
         example = "sqlite:///calls.db"
         raise StorageError(f"the database must be a SQLAlchemy URL, such as {example}") from error
     except ImportError as error:
         raise StorageError(f"the database needs a driver that is missing: {error.name}") from error
-    if engine.name == "sqlite":
+    if backend == "sqlite":
+        if parts.database in (None, "", ":memory:"):
+            raise StorageError("an SQLite database must be a file, such as sqlite:///calls.db")
         event.listen(engine, "connect", _set_up_sqlite)
+    elif backend == "postgresql":
+        event.listen(engine, "connect", _set_up_postgresql)
     return engine
 
 
@@ -91,3 +143,12 @@ def _set_up_sqlite(connection: Any, _record: object) -> None:
     connection.execute("PRAGMA foreign_keys = ON")
     # With a write-ahead log, a report that reads the file holds up no call.
     connection.execute("PRAGMA journal_mode = WAL")
+    # An answered turn outlives a power cut, and deleted text is overwritten.
+    connection.execute("PRAGMA synchronous = FULL")
+    connection.execute("PRAGMA secure_delete = ON")
+
+
+def _set_up_postgresql(connection: Any, _record: object) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SET lock_timeout = '{PATIENCE_SECONDS}s'")
+    connection.commit()

@@ -1,18 +1,45 @@
-"""A stored call: loading it, adding turns in memory, and writing them back."""
+"""A stored call: loading it, changing it in memory, and writing it back.
+
+No step here reads the call's earlier turns, so a late turn costs no more than an early one.
+"""
 
 import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
+from typing import Any, Literal, NamedTuple
 
 import msgspec
-from sqlalchemy import exists, select
+from sqlalchemy import bindparam, exists, select
 from sqlalchemy.engine import Connection
 
 from menpai.call.state import CallState
 from menpai.call.step import step, summarise
-from menpai.result import CallResult, Result, Speaker, Turn
+from menpai.result import Result, Speaker, Turn
 from menpai_db.database import StaleWriteError
-from menpai_db.tables import addresses, calls, turns
+from menpai_db.tables import actions, addresses, calls, turns
+
+# Built once: SQLAlchemy takes longer to build a statement than the database takes to run it.
+_CALL = select(calls.c.state, calls.c.result, calls.c.version, calls.c.address_id).where(
+    calls.c.id == bindparam("call")
+)
+_AS_LOADED = calls.update().where(
+    calls.c.id == bindparam("call"), calls.c.version == bindparam("loaded")
+)
+_ADDRESS = select(addresses.c.id).where(addresses.c.fingerprint == bindparam("fingerprint"))
+_IS_LEFT = addresses.c.id == bindparam("left")
+_HOLD_ADDRESS = select(addresses.c.id).where(_IS_LEFT).with_for_update(key_share=True)
+_DROP_ADDRESS = addresses.delete().where(
+    _IS_LEFT, ~exists().where(calls.c.address_id == bindparam("left"))
+)
+_NEW_CALL, _NEW_TURN, _NEW_ACTION, _NEW_ADDRESS = (
+    table.insert() for table in (calls, turns, actions, addresses)
+)
+
+
+class Action(NamedTuple):
+    kind: Literal["edit", "confirm", "start"]
+    field: str | None = None
+    value: str | None = None
 
 
 @dataclass
@@ -20,95 +47,88 @@ class CallRecord:
     """`version` is 0 for a call that is not stored yet."""
 
     call_id: str
-    state: CallState = field(default_factory=CallState)
+    state: CallState
+    result: Result
     version: int = 0
     address_id: int | None = None
-    turns: list[Turn] = field(default_factory=list)
-    turn_ids: list[str | None] = field(default_factory=list)
-    # The outcomes of the turns that were added since loading.
-    unsaved: list[Result] = field(default_factory=list)
+    # What was added since loading.
+    new_turns: list[Turn] = field(default_factory=list)
+    _turn_rows: list[dict[str, Any]] = field(default_factory=list)
+    _action_rows: list[dict[str, Any]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._loaded_address = _address_row(self.result)
 
     def add(self, text: str, speaker: Speaker | None, turn_id: str | None = None) -> None:
+        position = self.state.turns
         self.state, turn = step(self.state, text, speaker)
-        self.turns.append(turn)
-        self.turn_ids.append(turn_id)
-        self.unsaved.append(summarise(self.state, self.call_id))
+        self.result = summarise(self.state, self.call_id)
+        self.new_turns.append(turn)
+        self._turn_rows.append(
+            {"position": position, "turn_id": turn_id, **turn, "outcome": self.result}
+        )
+
+    def act(self, action_id: str, action: Action, state: CallState) -> None:
+        """`state` is what the action made of the call."""
+        self.state, self.result = state, summarise(state, self.call_id)
+        self._action_rows.append(
+            {"action_id": action_id, **action._asdict(), "position": state.turns}
+        )
+
+    def save(self, connection: Connection) -> None:
+        """Raises StaleWriteError if the call has been written since it was loaded."""
+        now = datetime.now(timezone.utc)
+        row = _address_row(self.result)
+        moved = row != self._loaded_address
+        address_id = _address_id(connection, row) if moved else self.address_id
+        values = {
+            "status": self.result["status"],
+            "verdict": self.result["verdict"],
+            "address_id": address_id,
+            "result": self.result,
+            "state": self.state,
+            "version": self.version + 1,
+            "updated_at": now,
+        }
+        as_loaded = {"call": self.call_id, "loaded": self.version}
+        if not self.version:
+            connection.execute(_NEW_CALL, {"id": self.call_id, "created_at": now, **values})
+        elif not connection.execute(_AS_LOADED, as_loaded | values).rowcount:
+            raise StaleWriteError("the call is being written from elsewhere")
+        stamp = {"call_id": self.call_id, "created_at": now}
+        for insert, rows in (_NEW_TURN, self._turn_rows), (_NEW_ACTION, self._action_rows):
+            if rows:
+                connection.execute(insert, [row | stamp for row in rows])
+        if self.address_id not in (None, address_id):
+            _drop_if_unused(connection, self.address_id)
+        self.version += 1
 
 
 def load(connection: Connection, call_id: str) -> CallRecord:
-    query = select(calls.c.state, calls.c.version, calls.c.address_id).where(calls.c.id == call_id)
-    if (call := connection.execute(query).first()) is None:
-        return CallRecord(call_id)
+    if (call := connection.execute(_CALL, {"call": call_id}).first()) is None:
+        return CallRecord(call_id, CallState(), summarise(CallState(), call_id))
     state = msgspec.convert(call.state, CallState)
-    rows = connection.execute(
-        select(turns.c.turn_id, turns.c.speaker, turns.c.text, turns.c.entities)
-        # Another writer may have added turns since the state was read.
-        .where(turns.c.call_id == call_id, turns.c.position < state.turns)
-        .order_by(turns.c.position)
-    ).all()
-    said: list[Turn] = [
-        {"speaker": r.speaker, "text": r.text, "entities": r.entities} for r in rows
-    ]
-    return CallRecord(
-        call_id, state, call.version, call.address_id, said, [r.turn_id for r in rows]
-    )
+    return CallRecord(call_id, state, call.result, call.version, call.address_id)
 
 
-def result_after(connection: Connection, record: CallRecord, count: int) -> CallResult:
-    """The call as it stood after its first `count` turns, all of which are saved."""
-    if not count:
-        return {**summarise(CallState(), record.call_id), "turns": []}
-    outcome: Result = connection.scalar(
-        select(turns.c.outcome).where(
-            turns.c.call_id == record.call_id, turns.c.position == count - 1
-        )
-    )
-    return {**outcome, "turns": record.turns[:count]}
-
-
-def save(connection: Connection, record: CallRecord) -> None:
-    """Raises StaleWriteError if the call has been written since `record` was loaded."""
-    if record.version and not record.unsaved:
-        return
-    result = record.unsaved[-1] if record.unsaved else summarise(record.state, record.call_id)
-    now = datetime.now(timezone.utc)
-    values = {
-        "status": result["status"],
-        "verdict": result["verdict"],
-        "address_id": _address_id(connection, result),
-        "result": result,
-        "state": msgspec.to_builtins(record.state),
-        "version": record.version + 1,
-        "updated_at": now,
-    }
-    as_loaded = calls.update().where(
-        calls.c.id == record.call_id, calls.c.version == record.version
-    )
-    if not record.version:
-        connection.execute(calls.insert(), {"id": record.call_id, "created_at": now, **values})
-    elif not connection.execute(as_loaded, values).rowcount:
-        raise StaleWriteError(f"call {record.call_id!r} is being written from elsewhere")
-    for position, outcome in enumerate(record.unsaved, len(record.turns) - len(record.unsaved)):
-        key = {
-            "call_id": record.call_id,
-            "position": position,
-            "turn_id": record.turn_ids[position],
-        }
-        row = {**key, **record.turns[position], "outcome": outcome, "created_at": now}
-        connection.execute(turns.insert(), row)
-    if record.address_id not in (None, values["address_id"]):
-        unused = ~exists().where(calls.c.address_id == record.address_id)
-        connection.execute(addresses.delete().where(addresses.c.id == record.address_id, unused))
-
-
-def _address_id(connection: Connection, result: Result) -> int | None:
-    """Calls to one address share its row, so a row never changes."""
+def _address_row(result: Result) -> dict[str, str | None] | None:
     if not result["formatted"]:
         return None
-    row = {"formatted": result["formatted"], "code": result["code"], **result["address"]}
-    fingerprint = hashlib.sha256(msgspec.json.encode(row, order="sorted")).hexdigest()
-    known = connection.scalar(select(addresses.c.id).where(addresses.c.fingerprint == fingerprint))
-    if known is not None:
+    return {"formatted": result["formatted"], "code": result["code"], **result["address"]}
+
+
+def _address_id(connection: Connection, row: dict[str, str | None] | None) -> int | None:
+    """Calls to one address share its row, so a row never changes."""
+    if row is None:
+        return None
+    key = {"fingerprint": hashlib.sha256(msgspec.json.encode(row, order="sorted")).hexdigest()}
+    if (known := connection.scalar(_ADDRESS, key)) is not None:
         return known
-    inserted = connection.execute(addresses.insert(), {"fingerprint": fingerprint, **row})
-    return inserted.inserted_primary_key[0]
+    return connection.execute(_NEW_ADDRESS, key | row).inserted_primary_key[0]
+
+
+def _drop_if_unused(connection: Connection, address_id: int | None) -> None:
+    if connection.dialect.name != "sqlite":
+        # Otherwise two calls that leave a row at once would each see the other still using it.
+        connection.execute(_HOLD_ADDRESS, {"left": address_id})
+    connection.execute(_DROP_ADDRESS, {"left": address_id})

@@ -1,98 +1,245 @@
-"""The one way to a stored call: load it, step it and commit."""
+"""The one way to a stored call: load it, step it and commit. Any thread may use a service."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import random
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
 
 from sqlalchemy.engine import Connection
 
-from menpai.call.step import bot_line
-from menpai.limits import MOST_TURNS, InputError, check_id
-from menpai.result import CallResult, Speaker
-from menpai_db import records
-from menpai_db.database import StaleWriteError, default_url, open_database, transaction
-from menpai_db.records import CallRecord
+from menpai.call import editing
+from menpai.call.state import CallState
+from menpai.call.step import bot_line, step, summarise
+from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_id, check_text
+from menpai.result import CallResult, Speaker, Turn
+from menpai_db import history, listing, records, upkeep
+from menpai_db.database import StaleWriteError, WriteQueue, default_url, open_database, transaction
+from menpai_db.listing import Cursor, StoredCall
+from menpai_db.records import Action, CallRecord
 
-_TRIES = 5
-# A caller's turn is stored together with the bot's answer.
-_EXCHANGE = 2
+MOST_ACTIONS = 2000
+_TRIES = 12
+_BACK_OFF_SECONDS = 0.005
 
 
 class ConflictError(InputError):
-    """An id that is already stored with other text."""
+    """An id that is already stored with other content."""
+
+
+class Update(NamedTuple):
+    """A call, with its turns from `first_turn` on. `changed` is false if nothing was stored."""
+
+    result: CallResult
+    first_turn: int
+    version: int
+    changed: bool = False
+
+    @property
+    def turn_count(self) -> int:
+        return self.first_turn + len(self.result["turns"])
 
 
 class CallService:
     def __init__(self, url: str | None = None) -> None:
         self._engine = open_database(url or default_url())
+        self._writes = WriteQueue(self._engine)
 
     def close(self) -> None:
         self._engine.dispose()
 
     def result(self, call_id: str) -> CallResult:
         """The call so far. One that is unknown has no turns, and asking does not store it."""
+        return self.view(call_id).result
+
+    def view(self, call_id: str, first_turn: int = 0) -> Update:
         with transaction(self._engine) as connection:
             record = _load(connection, call_id)
-            return records.result_after(connection, record, len(record.turns))
+            return _update(record, _stored_turns(connection, record, first_turn))
+
+    def results(
+        self,
+        since: datetime | None = None,
+        until: datetime | None = None,
+        statuses: Collection[str] = (),
+        verdicts: Collection[str] = (),
+        after: Cursor | None = None,
+        limit: int | None = None,
+    ) -> Iterator[StoredCall]:
+        """The calls that began from `since` and before `until`, oldest first, in flat memory.
+
+        `after` is the `cursor` of the last call already read. A time with no zone is in UTC.
+        """
+        batch = min(limit or listing.BATCH, listing.BATCH)
+        found = listing.stored_calls(self._engine, since, until, statuses, verdicts, after, batch)
+        return islice(found, limit)
+
+    def versions(self, call_ids: list[str]) -> dict[str, int]:
+        """Of those calls that are stored."""
+        return listing.versions(self._engine, call_ids)
 
     def converse(self, call_id: str, turn_id: str, text: str) -> CallResult:
         """Commit a caller's turn and the bot's answer, which is the result's last turn.
 
         The same `turn_id` again gets the first result, and changes nothing.
         """
+        return self.exchange(call_id, turn_id, text).result
 
-        def add(record: CallRecord) -> int:
-            if count := _answered(record, turn_id, text):
-                return count
+    def exchange(self, call_id: str, turn_id: str, text: str) -> Update:
+        """As `converse`, and it tells whether the turn was new."""
+
+        def attempt() -> Update:
+            with transaction(self._engine) as connection:
+                record = _load(connection, call_id)
+                if earlier := _answered(connection, record, turn_id, text):
+                    return Update(earlier, 0, record.version)
+                said = _stored_turns(connection, record)
             record.add(text, "caller", turn_id)
             record.add(bot_line(record.state), "agent")
-            return len(record.turns)
+            return self._save(record, said)
 
-        return self._commit(call_id, add)
+        return _until_fresh(attempt)
 
     def answered(self, call_id: str, turn_id: str, text: str) -> CallResult | None:
         """What `converse` returned for this turn, if it has been committed."""
         with transaction(self._engine) as connection:
+            return _answered(connection, _load(connection, call_id), turn_id, text)
+
+    def hear(self, call_id: str, turn_id: str, text: str, speaker: Speaker | None) -> Update:
+        """Commit one turn, which no bot answers. The update holds that turn if it is new."""
+
+        def attempt() -> Update:
+            with transaction(self._engine) as connection:
+                record = _load(connection, call_id)
+                if _sent_before(connection, record, turn_id, text, speaker):
+                    return _update(record)
+            record.add(text, speaker, turn_id)
+            return self._save(record)
+
+        return _until_fresh(attempt)
+
+    def preview(self, call_id: str, text: str, speaker: Speaker | None) -> CallResult:
+        """What the call would be after this turn, which is the result's only one."""
+        with transaction(self._engine) as connection:
             record = _load(connection, call_id)
-            count = _answered(record, turn_id, text)
-            return records.result_after(connection, record, count) if count else None
+        state, turn = step(record.state, text, speaker)
+        return {**summarise(state, call_id), "turns": [turn]}
+
+    def edit(self, call_id: str, action_id: str, field: str, value: str | None) -> Update:
+        check_text(field, "the field", LONGEST_TURN)
+        check_text(value or "", "the value", LONGEST_TURN)
+        action = Action("edit", field, value)
+        return self._act(call_id, action_id, action, lambda c: editing.edit(c.state, field, value))
+
+    def confirm(self, call_id: str, action_id: str, formatted: str | None = None) -> Update:
+        """`formatted` is the address that the agent saw, which must still be the call's."""
+
+        def confirmed(record: CallRecord) -> CallState:
+            if formatted not in (None, record.result["formatted"]):
+                raise ConflictError("the address has changed since it was shown; look at it again")
+            return editing.confirm(record.state)
+
+        return self._act(call_id, action_id, Action("confirm"), confirmed)
+
+    def start(self, call_id: str, action_id: str, address: str, by_bot: bool = False) -> Update:
+        """Begin with an address on file. A bot reads it back, as the call's first turn."""
+        check_text(address, "the address", LONGEST_TURN)
+        action = Action("start", value=address)
+        update = self._act(
+            call_id, action_id, action, lambda c: editing.start_from(c.state, address), by_bot
+        )
+        if update.changed or not by_bot:
+            return update
+        with transaction(self._engine) as connection:
+            if earlier := history.bots_answer(connection, call_id, 0):
+                return Update(earlier, 0, update.version)
+        raise ConflictError(f"{action_id!r} was already sent without the bot; use a new id")
 
     def replay(self, call_id: str, turns: Sequence[tuple[Speaker | None, str]]) -> CallResult:
         """Commit a whole transcript, or none of it. Turns that are already stored are skipped."""
         if len(turns) > MOST_TURNS:
             raise InputError(f"the call has {len(turns)} turns, and the limit is {MOST_TURNS}")
 
-        def add(record: CallRecord) -> int:
-            for number, (speaker, text) in enumerate(turns, 1):
-                if number > len(record.turns):
-                    try:
-                        record.add(text, speaker)
-                    except InputError as error:
-                        raise InputError(f"turn {number}: {error}") from error
-                elif (stored := record.turns[number - 1])["text"] != text or (
-                    stored["speaker"] != speaker
-                ):
-                    raise ConflictError(
-                        f"a different call is stored as {call_id!r} (turn {number} differs); "
-                        "give this one another call_id"
-                    )
-            return len(turns)
-
-        return self._commit(call_id, add)
-
-    def _commit(self, call_id: str, add: Callable[[CallRecord], int]) -> CallResult:
-        """`add` adds the turns that are new, and returns how many the result is to cover."""
-
-        def attempt() -> CallResult:
+        def attempt() -> Update:
             with transaction(self._engine) as connection:
                 record = _load(connection, call_id)
-                count = add(record)
-                records.save(connection, record)
-                return records.result_after(connection, record, count)
+                said = _stored_turns(connection, record)
+                _check_same_call(call_id, said, turns)
+                if len(turns) < len(said):
+                    record.result = (
+                        history.outcome(connection, call_id, len(turns) - 1)
+                        if turns
+                        else summarise(CallState(), call_id)
+                    )
+            if record.version and len(turns) <= len(said):
+                return _update(record, said[: len(turns)])
+            for number, (speaker, text) in enumerate(turns[len(said) :], len(said) + 1):
+                try:
+                    record.add(text, speaker)
+                except InputError as error:
+                    raise InputError(f"turn {number}: {error}") from error
+            return self._save(record, said)
 
-        for _ in range(_TRIES - 1):
-            with suppress(StaleWriteError):
-                return attempt()
-        return attempt()
+        return _until_fresh(attempt).result
+
+    def erase(self, call_id: str) -> int:
+        """Returns the number of calls erased. Follow it with `purge`."""
+        check_id(call_id, "the call's id")
+        return upkeep.erase_call(self._writes, call_id)
+
+    def erase_idle_since(self, moment: datetime) -> int:
+        return upkeep.erase_idle_since(self._writes, moment)
+
+    def purge(self) -> None:
+        upkeep.purge(self._engine)
+
+    def check(self) -> None:
+        """Raises StorageError unless a turn could be stored now."""
+        upkeep.probe(self._writes)
+
+    def _act(
+        self,
+        call_id: str,
+        action_id: str,
+        action: Action,
+        apply: Callable[[CallRecord], CallState],
+        by_bot: bool = False,
+    ) -> Update:
+        check_id(action_id, "the id")
+
+        def attempt() -> Update:
+            with transaction(self._engine) as connection:
+                done = history.done_action(connection, call_id, action_id)
+                record = _load(connection, call_id)
+                if done == action:
+                    return _update(record)
+                if done:
+                    raise ConflictError(f"{action_id!r} was already used otherwise; use a new id")
+                if history.action_count(connection, call_id) >= MOST_ACTIONS:
+                    raise InputError(f"the call has reached the limit of {MOST_ACTIONS} edits")
+            record.act(action_id, action, apply(record))
+            if by_bot:
+                record.add(bot_line(record.state), "agent")
+            return self._save(record)
+
+        check_id(call_id, "the call's id")
+        return _until_fresh(attempt)
+
+    def _save(self, record: CallRecord, said: Sequence[Turn] = ()) -> Update:
+        """The engine has done its work by now, so the write holds its lock briefly."""
+        with self._writes.transaction() as connection:
+            record.save(connection)
+        return _update(record, [*said, *record.new_turns])._replace(changed=True)
+
+
+def _until_fresh(attempt: Callable[[], Update]) -> Update:
+    for tries in range(1, _TRIES):
+        try:
+            return attempt()
+        except StaleWriteError:
+            time.sleep(random.uniform(0, tries * _BACK_OFF_SECONDS))
+    return attempt()
 
 
 def _load(connection: Connection, call_id: str) -> CallRecord:
@@ -100,12 +247,42 @@ def _load(connection: Connection, call_id: str) -> CallRecord:
     return records.load(connection, call_id)
 
 
-def _answered(record: CallRecord, turn_id: str, text: str) -> int | None:
-    """How many turns the call had once this one was answered."""
+def _stored_turns(connection: Connection, record: CallRecord, first: int = 0) -> list[Turn]:
+    return history.turns_between(connection, record.call_id, first, record.state.turns)
+
+
+def _update(record: CallRecord, last_turns: Sequence[Turn] = ()) -> Update:
+    result: CallResult = {**record.result, "turns": list(last_turns)}
+    return Update(result, record.state.turns - len(last_turns), record.version)
+
+
+def _sent_before(
+    connection: Connection, record: CallRecord, turn_id: str, text: str, speaker: Speaker | None
+) -> history.SentTurn | None:
     check_id(turn_id, "the turn's id")
-    if turn_id not in record.turn_ids:
+    sent = history.sent_turn(connection, record, turn_id)
+    if sent and (sent.text, sent.speaker) != (text, speaker):
+        other = "other text" if sent.text != text else "another speaker"
+        raise ConflictError(f"turn {turn_id!r} was already sent with {other}; use a new id")
+    return sent
+
+
+def _answered(
+    connection: Connection, record: CallRecord, turn_id: str, text: str
+) -> CallResult | None:
+    if not (sent := _sent_before(connection, record, turn_id, text, "caller")):
         return None
-    position = record.turn_ids.index(turn_id)
-    if record.turns[position]["text"] != text:
-        raise ConflictError(f"turn {turn_id!r} was already sent with other text; use a new id")
-    return position + _EXCHANGE
+    if result := history.bots_answer(connection, record.call_id, sent.position + 1):
+        return result
+    raise ConflictError(f"turn {turn_id!r} was already sent without the bot; use a new id")
+
+
+def _check_same_call(
+    call_id: str, stored: list[Turn], given: Sequence[tuple[Speaker | None, str]]
+) -> None:
+    for number, (turn, (speaker, text)) in enumerate(zip(stored, given, strict=False), 1):
+        if (turn["speaker"], turn["text"]) != (speaker, text):
+            raise ConflictError(
+                f"a different call is stored as {call_id!r} (turn {number} differs); "
+                "give this one another call_id"
+            )

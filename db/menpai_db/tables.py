@@ -5,6 +5,7 @@ from sqlalchemy import (
     Column,
     DateTime,
     ForeignKey,
+    Index,
     Integer,
     MetaData,
     String,
@@ -43,6 +44,7 @@ calls = Table(
     Column("version", Integer, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
     Column("updated_at", DateTime(timezone=True), nullable=False),
+    Index("ix_calls_created", "created_at", "id"),
 )
 
 turns = Table(
@@ -58,4 +60,18 @@ turns = Table(
     Column("outcome", JSON, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
     UniqueConstraint("call_id", "turn_id", name="uq_turns_turn_id"),
+)
+
+# What was done to a call outside its turns: an edit, a confirmation, or an address on file.
+actions = Table(
+    "actions",
+    metadata,
+    Column("call_id", ForeignKey("calls.id", name="fk_actions_call"), primary_key=True),
+    Column("action_id", String(LONGEST_ID), primary_key=True),
+    Column("kind", String(16), nullable=False),
+    Column("field", String(32)),
+    Column("value", Text),
+    # How many turns the call had by then.
+    Column("position", Integer, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
 )

@@ -92,7 +92,7 @@ def test_a_stale_write_is_rejected(service, db_url, stored_before):
     fresh = service.converse("c", "1", CALL[0])
     stale.add("杭州", "caller")
     with pytest.raises(StaleWriteError), transaction(engine) as connection:
-        records.save(connection, stale)
+        stale.save(connection)
     assert service.result("c") == fresh
     assert rows(db_url, "SELECT formatted FROM addresses") == [(fresh["formatted"],)]
 

@@ -1,4 +1,4 @@
-"""Calls, turns and addresses."""
+"""Calls, their turns and actions, and addresses."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -36,6 +36,7 @@ def upgrade() -> None:
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["address_id"], ["addresses.id"], name="fk_calls_address"),
     )
+    op.create_index("ix_calls_created", "calls", ["created_at", "id"])
     op.create_table(
         "turns",
         sa.Column("call_id", sa.String(128), primary_key=True),
@@ -48,4 +49,15 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["call_id"], ["calls.id"], name="fk_turns_call"),
         sa.UniqueConstraint("call_id", "turn_id", name="uq_turns_turn_id"),
+    )
+    op.create_table(
+        "actions",
+        sa.Column("call_id", sa.String(128), primary_key=True),
+        sa.Column("action_id", sa.String(128), primary_key=True),
+        sa.Column("kind", sa.String(16), nullable=False),
+        sa.Column("field", sa.String(32)),
+        sa.Column("value", sa.Text),
+        sa.Column("position", sa.Integer, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["call_id"], ["calls.id"], name="fk_actions_call"),
     )

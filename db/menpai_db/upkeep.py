@@ -1,0 +1,77 @@
+"""Erasing calls, and finding out whether the database can be written."""
+
+import time
+import uuid
+from datetime import datetime, timezone
+from typing import Any
+
+from sqlalchemy import and_, exists, select
+from sqlalchemy.engine import Connection, Engine
+
+from menpai_db.database import StorageError, WriteQueue, transaction
+from menpai_db.listing import in_utc
+from menpai_db.tables import actions, addresses, calls, turns
+
+# Few enough that a live call never waits long for the lock.
+_CALLS_AT_ONCE = 200
+# SQLite's other writers poll this often for the lock, and would miss a shorter gap.
+_PAUSE_SECONDS = 0.1
+# More than a turn writes, so that a disk with no room for a turn has none for this.
+_PROBE_TEXT = "0" * 32_000
+
+
+def erase_call(writes: WriteQueue, call_id: str) -> int:
+    return _erase(writes, calls.c.id == call_id)
+
+
+def erase_idle_since(writes: WriteQueue, moment: datetime) -> int:
+    moment = in_utc(moment)
+    return _erase(writes, and_(calls.c.created_at < moment, calls.c.updated_at < moment))
+
+
+def _erase(writes: WriteQueue, condition: Any) -> int:
+    erased = 0
+    while True:
+        with writes.transaction() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            chosen = select(calls.c.id, calls.c.address_id).where(condition).limit(_CALLS_AT_ONCE)
+            rows = connection.execute(chosen.with_for_update()).all()
+            _delete_calls(connection, [row.id for row in rows])
+            theirs = addresses.c.id.in_([row.address_id for row in rows])
+            unused = ~exists().where(calls.c.address_id == addresses.c.id)
+            connection.execute(addresses.delete().where(theirs, unused))
+        erased += len(rows)
+        if len(rows) < _CALLS_AT_ONCE:
+            return erased
+        time.sleep(_PAUSE_SECONDS)
+
+
+def _delete_calls(connection: Connection, call_ids: list[str]) -> None:
+    for column in turns.c.call_id, actions.c.call_id, calls.c.id:
+        connection.execute(column.table.delete().where(column.in_(call_ids)))
+
+
+def purge(engine: Engine) -> None:
+    """Drop the copies of deleted rows that the database's files still hold."""
+    with transaction(engine.execution_options(isolation_level="AUTOCOMMIT")) as connection:
+        if engine.name == "postgresql":
+            connection.exec_driver_sql("VACUUM calls, turns, actions, addresses")
+        elif engine.name == "sqlite":
+            connection.exec_driver_sql("VACUUM")
+            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                raise StorageError(
+                    f"database {engine.url!r}: another program is reading it, so its log still "
+                    "holds the erased text; run this again when that one has finished"
+                )
+
+
+def probe(writes: WriteQueue) -> None:
+    """Write a call and delete it in one transaction, which no reader sees."""
+    call_id, now = f"probe-{uuid.uuid4()}", datetime.now(timezone.utc)
+    call = {"id": call_id, "status": "", "verdict": "", "result": {}, "state": {}, "version": 0}
+    turn = {"call_id": call_id, "position": 0, "text": _PROBE_TEXT, "entities": [], "outcome": {}}
+    with writes.transaction() as connection:
+        connection.execute(calls.insert(), call | {"created_at": now, "updated_at": now})
+        connection.execute(turns.insert(), turn | {"created_at": now})
+        _delete_calls(connection, [call_id])

@@ -1,4 +1,7 @@
-"""The NLU component: it runs the engine on each message, and gives Rasa the entities."""
+"""The NLU component of a bot that only takes addresses: every message is a turn of the call.
+
+A bot with other things to talk about uses `menpai_components.plugin`.
+"""
 
 from typing import Any
 
@@ -13,6 +16,7 @@ from menpai import Call, CallResult
 from menpai.call.step import warm_up
 from menpai.result import Turn
 from menpai_components.shared import EXACT_TEXT, call_service
+from menpai_components.templates import as_text
 
 INTENT = "give_address"
 
@@ -72,5 +76,4 @@ def _summary(result: CallResult, reply: str) -> list[dict[str, Any]]:
         "address_verdict": result["verdict"],
         "address_reply": reply,
     }
-    # Rasa takes a filled response that holds "0[" for a broken template.
-    return [{"entity": name, "value": value.replace("[", "［")} for name, value in values.items()]
+    return [{"entity": name, "value": as_text(value)} for name, value in values.items()]

@@ -1,0 +1,126 @@
+// A socket that reconnects by itself, and sends each frame until it is answered.
+// The server applies an id once, so sending again is safe.
+
+import { serverUrl } from "./server.js";
+
+const RETRY_MS = [300, 1000, 2000, 3000];
+const PATIENCE_MS = 10_000;
+const TRY_AGAIN = ["unavailable", "rate_limited"];
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+export class Link {
+  // "connecting", "online", "offline", or the error code that closed the call for good.
+  state = "connecting";
+  waiting;
+  #path;
+  #listener;
+  #socket;
+  #failures = 0;
+  #retry;
+  #watchdog;
+  #resend;
+
+  // The listener has onChange() and onFrame(frame, sent, opening); `sent` is the frame answered.
+  constructor(route, callId, listener) {
+    this.#path = `${route}/${encodeURIComponent(callId)}`;
+    this.#listener = listener;
+    this.waiting = this.#load();
+    addEventListener("offline", () => this.reconnect());
+    this.#connect();
+  }
+
+  send(frame) {
+    const sent = { id: newId(), ...frame };
+    this.waiting.push(sent);
+    this.#save();
+    if (this.waiting.length === 1) this.#sendFirst();
+    this.#listener.onChange();
+    return sent;
+  }
+
+  // For a preview, which the next one replaces.
+  sendOnce(frame) {
+    if (this.state === "online") this.#socket.send(JSON.stringify({ id: newId(), ...frame }));
+  }
+
+  withdraw(sent) {
+    this.waiting = this.waiting.filter((frame) => frame !== sent);
+    this.#save();
+  }
+
+  reconnect() {
+    if (!["connecting", "online", "offline"].includes(this.state)) return;
+    this.#close("offline");
+    const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
+    this.#retry = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
+  }
+
+  #connect() {
+    const url = serverUrl(this.#path);
+    url.protocol = url.protocol.replace("http", "ws");
+    this.#socket = new WebSocket(url);
+    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    this.#socket.onclose = () => this.reconnect();
+    this.#expectAnswer();
+  }
+
+  #close(state) {
+    [this.#retry, this.#watchdog, this.#resend].forEach(clearTimeout);
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.state = state;
+    this.#listener.onChange();
+  }
+
+  // A connection that died without a word shows only by its silence.
+  #expectAnswer() {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.reconnect(), PATIENCE_MS);
+  }
+
+  // One at a time, so that a frame that has to be sent again is never overtaken.
+  #sendFirst() {
+    if (this.state !== "online" || !this.waiting.length) return;
+    const wellFormed = (_, value) => value?.toWellFormed?.() ?? value;
+    this.#socket.send(JSON.stringify(this.waiting[0], wellFormed));
+    this.#expectAnswer();
+  }
+
+  #receive(frame) {
+    const opening = this.state !== "online";
+    const failed = frame.type === "error";
+    if (opening && failed) {
+      return ["refused", "forbidden"].includes(frame.code) ? this.#close(frame.code) : this.reconnect();
+    }
+    const sent = this.waiting[0]?.id === frame.id ? this.waiting[0] : undefined;
+    if (opening || sent) clearTimeout(this.#watchdog);
+    if (sent && failed && TRY_AGAIN.includes(frame.code)) {
+      this.#resend = setTimeout(() => this.#sendFirst(), RETRY_MS[1]);
+      return this.#listener.onFrame({ ...frame, type: "delay" }, sent);
+    }
+    if (sent) this.withdraw(sent);
+    this.state = "online";
+    this.#failures = 0;
+    this.#listener.onFrame(frame, sent, opening);
+    if (opening || sent) this.#sendFirst();
+    this.#listener.onChange();
+  }
+
+  // Unanswered frames outlive a reload, unless the browser denies a framed page its storage.
+  #load() {
+    try {
+      return JSON.parse(sessionStorage.getItem(`menpai:${this.#path}`)) ?? [];
+    } catch {
+      return [];
+    }
+  }
+
+  #save() {
+    try {
+      const key = `menpai:${this.#path}`;
+      if (this.waiting.length) sessionStorage.setItem(key, JSON.stringify(this.waiting));
+      else sessionStorage.removeItem(key);
+    } catch {}
+  }
+}

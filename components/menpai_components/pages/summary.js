@@ -1,0 +1,49 @@
+// The top of the sidebar: the address, its verdict, and the next question.
+
+import { byId, setText } from "./dom.js";
+import { BESIDE_THE_ADDRESS, FIELDS, valueOf } from "./names.js";
+
+const STANDINGS = {
+  none: "○ 还没有地址", incomplete: "◐ 还不完整", confirm: "▲ 需要核实", accept: "● 地址完整",
+  confirmed: "✓ 已确认", cancelled: "× 客户已取消",
+};
+
+export function showSummary(result, forecast) {
+  const standing = result.status in STANDINGS ? result.status : result.verdict;
+  document.body.dataset.standing = standing;
+  setText(byId("verdict"), STANDINGS[standing]);
+  setText(byId("reason"), reason(result, standing));
+  setText(byId("formatted"), result.formatted ?? "");
+  setText(byId("forecast"), forecast ? foretold(result, forecast) : "");
+  byId("handover").hidden = result.status !== "handed_over";
+  setText(byId("next-label"), result.question ? "下一句" : "提示");
+  setText(byId("question"), result.question?.text ?? advice(result));
+  byId("others").hidden = !result.other_addresses.length;
+  setText(byId("others"), `还提到：${result.other_addresses.join("；")}`);
+}
+
+function reason(result, standing) {
+  const doubted = Object.keys(FIELDS).filter((field) => result.fields[field]?.doubted);
+  if (doubted.length) return `${doubted.map((field) => FIELDS[field]).join("、")}有疑问`;
+  const asked = result.question?.field;
+  if (standing === "incomplete" && asked in FIELDS) return `还缺${FIELDS[asked]}`;
+  return result.code ? `区划 ${result.code}` : "";
+}
+
+function advice(result) {
+  if (result.status === "confirmed") return "地址已保存，不用再问了。";
+  if (result.status === "cancelled") return "客户不登记地址了。";
+  return result.verdict === "accept" ? "请向客户复述一遍地址，然后确认。" : "请向客户问清地址。";
+}
+
+// An arrow sets apart words that would replace something.
+function foretold(result, forecast) {
+  const [now, next] = [result.formatted ?? "", forecast.formatted ?? ""];
+  if (next.startsWith(now)) return next.slice(now.length);
+  const changed = Object.keys(FIELDS)
+    .filter((field) => !BESIDE_THE_ADDRESS.includes(field))
+    .filter((field) => valueOf(forecast, field) !== valueOf(result, field))
+    .map((field) => valueOf(forecast, field));
+  const words = [...new Set(changed)].join("");
+  return words && ` → ${words}`;
+}

@@ -19,6 +19,8 @@ _SEPARATOR = "\x02"
 # The corpus tags a stutter B B I E E. The entity is the clean part; a stray tag is outside.
 _ENTITY = re.compile("BI*E|BI+|S")
 _WELL_FORMED = re.compile("(?:O|S|BI*E)*")
+# The engine's own limits. A chart grows with the square of an address's length.
+_LONGEST_ADDRESS, _LONGEST_TURN = 200, 2000
 
 
 class CorpusError(ValueError):
@@ -60,11 +62,18 @@ def read_addresses(path: Path, labels: Collection[str] = _ANY_LABEL) -> list[Exa
     return [_read_address(block, labels) for block in _blocks(path)]
 
 
-def read_dialogues(path: Path) -> list[Dialogue]:
-    """A turn a line, with an empty line after each dialogue."""
+def read_dialogues(path: Path, labelled_only: bool = False) -> list[Dialogue]:
+    """A turn a line, with an empty line after each dialogue.
+
+    `labelled_only` leaves out turns whose `entities` are null, which may hold unmarked ones.
+    """
     if _is_json(path):
         return [
-            [_checked(place, turn.text, turn.entities, TAGGER_LABELS) for turn in call.turns]
+            [
+                _checked(place, _turn_text(place, turn.text), turn.entities, TAGGER_LABELS)
+                for turn in call.turns
+                if turn.entities is not None or not labelled_only
+            ]
             for place, call in _rows(path, _Call)
         ]
     return [[_read_turn(place, line) for place, line in block] for block in _blocks(path)]
@@ -97,7 +106,7 @@ def write_dialogues(path: Path, dialogues: Iterable[Dialogue]) -> None:
 
 
 def _is_json(path: Path) -> bool:
-    return path.suffix.lower() == ".jsonl"
+    return path.suffix.lower() in (".jsonl", ".ndjson", ".json")
 
 
 def _read_address(block: Sequence[tuple[str, str]], labels: Collection[str]) -> Example:
@@ -113,6 +122,11 @@ def _read_address(block: Sequence[tuple[str, str]], labels: Collection[str]) -> 
         start = spans.pop().start if continues else len(text)
         text += token
         spans.append(Span(start, len(text), label))
+        if len(text) > _LONGEST_ADDRESS:
+            raise CorpusError(
+                f"{block[0][0]}: the address has over {_LONGEST_ADDRESS} characters; "
+                "an empty line must follow each one"
+            )
     return Example(text, tuple(spans))
 
 
@@ -127,20 +141,31 @@ def _read_turn(place: str, line: str) -> Example:
         Span(offsets[found.start()], offsets[found.end()], pairs[found.start()][1])
         for found in _ENTITY.finditer(positions)
     )
-    return Example("".join(characters), tuple(spans), bool(_WELL_FORMED.fullmatch(positions)))
+    text = _turn_text(place, "".join(characters))
+    return Example(text, tuple(spans), bool(_WELL_FORMED.fullmatch(positions)))
+
+
+def _turn_text(place: str, text: str) -> str:
+    if len(text) > _LONGEST_TURN:
+        raise CorpusError(f"{place}: a turn has over {_LONGEST_TURN} characters")
+    return text
 
 
 def _split_tag(tag: str, labels: Collection[str], place: str) -> tuple[str, str]:
     position, _, label = tag.partition("-")
-    label = "province" if label.lower() == "prov" else label.lower()
+    label = _own_name(label)
     if tag != "O" and (position not in set("BIES") or label not in labels):
         raise CorpusError(f"{place}: unknown tag {tag!r}")
     return position, label
 
 
+def _own_name(label: str) -> str:
+    return "province" if label.lower() == "prov" else label.lower()
+
+
 def _checked(place: str, text: str, marked: _Spans | None, labels: Collection[str]) -> Example:
     fields = (m if isinstance(m, tuple) else msgspec.structs.astuple(m) for m in marked or ())
-    spans = sorted(map(Span._make, fields))
+    spans = sorted(Span(start, end, _own_name(label)) for start, end, label in fields)
     reached = 0
     for start, end, label in spans:
         if label not in labels:
@@ -152,6 +177,8 @@ def _checked(place: str, text: str, marked: _Spans | None, labels: Collection[st
 
 
 def _tiled(place: str, row: _Address, labels: Collection[str]) -> Example:
+    if len(row.text) > _LONGEST_ADDRESS:
+        raise CorpusError(f"{place}: the address has over {_LONGEST_ADDRESS} characters")
     address = _checked(place, row.text, row.chunks, labels)
     chunks = [row.text[start:end] for start, end, _ in address.spans]
     if not chunks or "".join("".join(chunks).split()) != "".join(row.text.split()):
@@ -165,7 +192,7 @@ def _rows(path: Path, shape: type[_Row]) -> Iterator[tuple[str, _Row]]:
             try:
                 yield place, msgspec.json.decode(line, type=shape)
             except (msgspec.DecodeError, RecursionError) as error:
-                raise CorpusError(f"{place}: {error}") from error
+                raise CorpusError(f"{place}: {error}; expected one JSON object a line") from error
 
 
 def _blocks(path: Path) -> Iterator[Sequence[tuple[str, str]]]:
@@ -173,7 +200,8 @@ def _blocks(path: Path) -> Iterator[Sequence[tuple[str, str]]]:
     text = read_text(path)
     if not text.strip():
         raise CorpusError(f"{path}: the file is empty")
-    lines = enumerate(re.split("\r\n|\r|\n", text), 1)
+    # Files that were joined end to end keep their byte order marks.
+    lines = enumerate(re.split("(?:\r\n|\r|\n)\ufeff?", text), 1)
     for filled, run in groupby(lines, key=lambda row: bool(row[1].strip())):
         if filled:
             yield [(f"{path}, line {number}", line) for number, line in run]

@@ -7,7 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from huggingface_hub import hf_hub_download
+from safetensors import SafetensorError
 from safetensors.numpy import load_file
+
+from address_models.training import RunError
 
 # PyTorch's and PaddleNLP's encoder layers name their parts alike.
 _RENAMED = {
@@ -35,10 +38,17 @@ def read_bert(name: str) -> Pretrained:
     def file(part: str) -> Path:
         return Path(name, part) if Path(name).is_dir() else Path(hf_hub_download(name, part))
 
+    try:
+        config = json.loads(file("config.json").read_text("utf-8"))
+        tokens = file("vocab.txt").read_text("utf-8").split("\n")
+        saved = load_file(file("model.safetensors"))
+    except (OSError, ValueError, SafetensorError) as error:
+        raise RunError(f"could not load the BERT {name}: {error}") from error
+    if (kind := config.get("model_type", "bert")) != "bert":
+        raise RunError(f"{name} is not a BERT: its model_type is {kind}")
     weights = {}
-    for key, value in load_file(file("model.safetensors")).items():
+    for key, value in saved.items():
         for pattern, replacement in _RENAMED.items():
             key = re.sub(pattern, replacement, key)
         weights[key] = value
-    config = json.loads(file("config.json").read_text("utf-8"))
-    return Pretrained(config, weights, file("vocab.txt").read_text("utf-8").split("\n"))
+    return Pretrained(config, weights, tokens)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -69,6 +70,9 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(path.name + ".partial")
     try:
         yield draft
+        # Or a power cut could leave the new name on a file that never reached the disk.
+        with draft.open("ab") as file:
+            os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -13,7 +13,7 @@ from address_models.corpora import read_addresses, read_dialogues
 from address_models.evaluation.scores import Evaluation, Outcome, Score, evaluate
 from address_models.labels import PARSER_LABELS, TAGGER_LABELS, Example, Span
 from address_models.training import replacing
-from menpai.limits import LONGEST_ADDRESS, LONGEST_TURN, InputError, check_text
+from menpai import InputError
 from menpai_cli.output import complain, fail, print_json
 
 app = typer.Typer(help="Score a model on a labelled file.", no_args_is_help=True)
@@ -71,7 +71,7 @@ def score_model(
     kind, ignored = str(context.info_name), sorted(set(ignore or ()))
     try:
         examples = _read(kind, file)
-        usable = _usable(kind, file, examples)
+        usable = _usable(file, examples)
         seen = _chunk_texts(kind, train) if train else None
         outcomes = _outcomes(_load(kind, model), usable, ignored)
         evaluation = evaluate(outcomes, seen, len(examples) - len(usable), ignored)
@@ -95,12 +95,9 @@ def _read(kind: str, path: Path) -> list[Example]:
     return [turn for dialogue in read_dialogues(path) for turn in dialogue]
 
 
-def _usable(kind: str, path: Path, examples: Sequence[Example]) -> list[Example]:
-    what, longest = ("address", LONGEST_ADDRESS) if kind == "parser" else ("turn", LONGEST_TURN)
-    for number, example in enumerate(examples, 1):
-        check_text(example.text, f"{path}: {what} {number}", longest)
+def _usable(path: Path, examples: Sequence[Example]) -> list[Example]:
     if not (usable := [example for example in examples if example.well_formed]):
-        raise InputError(f"{path}: no {what} has well-formed labels to score against")
+        raise InputError(f"{path}: no turn has well-formed labels to score against")
     return usable
 
 

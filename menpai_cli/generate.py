@@ -1,13 +1,15 @@
 """menpai generate"""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from address_models.labels import Dialogue, Example
 from menpai import models
 from menpai_cli.output import fail
 from menpai_cli.places import training_places
@@ -25,7 +27,7 @@ def generate(
     out: Annotated[Path, typer.Option(help="JSON Lines if it ends in .jsonl, or else a corpus.")],
     count: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many dialogues.")] = 1000,
     addresses: Annotated[Files, typer.Option(help="Labelled addresses.")] = None,
-    raw: Annotated[Files, typer.Option(help="Addresses for APLT to label, one a line.")] = None,
+    raw: Annotated[Files, typer.Option(help="Unlabelled addresses, for APLT to label.")] = None,
     names: Annotated[Files, typer.Option(help="Roads, estates and buildings, one a line.")] = None,
     chat: Annotated[Files, typer.Option(help="Sentences with no address, one a line.")] = None,
     templates: Annotated[Files, typer.Option(help="YAML templates, added to ours.")] = None,
@@ -44,7 +46,7 @@ def generate(
     llm_templates: Annotated[int, typer.Option(min=0, help="Templates to paraphrase.")] = 200,
     llm_dialogues: Annotated[int, typer.Option(min=0, help="Dialogues to paraphrase.")] = 500,
     llm_timeout: Annotated[float, typer.Option(help="Seconds to wait for a reply.")] = 60,
-    seed: int = 1,
+    seed: Annotated[int, typer.Option(min=0)] = 1,
 ) -> None:
     """Make labelled dialogues to train the tagger on. Each option for a file can be repeated."""
     from address_models.corpora import read_dialogues, write_dialogues
@@ -57,9 +59,9 @@ def generate(
         raise typer.BadParameter("give --addresses, --raw or both")
     if bool(llm_url) != bool(llm_model):
         raise typer.BadParameter("--llm-url and --llm-model go together")
-    if out.is_dir() or not out.parent.is_dir():
-        fail(f"{out}: --out must name a file in a folder that exists")
+    _check_out(out, [addresses, raw, names, chat, templates, templates_from, hold_out])
     rng = Random(seed)
+    written: Counter[str] = Counter()
     try:
         with reporting(f"{out} is as it was"):
             llm = _paraphraser(llm_url, llm_model, llm_timeout, seed, out)
@@ -73,24 +75,46 @@ def generate(
                 some = rng.sample(pairs, min(llm_templates, len(pairs)))
                 pairs += llm.templates(_tracked(some, "paraphrasing templates"))
             generator = Generator(pairs, ontology, homophones, sentences, noise)
-            dialogues = [generator.dialogue(rng) for _ in _tracked(range(count), "generating")]
-            if llm:
-                dialogues += llm.dialogues(_tracked(dialogues[:llm_dialogues], "paraphrasing"))
-                typer.echo(llm.report())
-            write_dialogues(out, dialogues)
+            made = (generator.dialogue(rng) for _ in _tracked(range(count), "generating"))
+            dialogues = _with_paraphrases(made, llm, llm_dialogues) if llm else made
+            write_dialogues(out, _counted(dialogues, written))
     except EndpointError as error:
         fail(str(error))
     typer.echo(
-        f"{out}: {len(dialogues)} dialogues of {sum(map(len, dialogues))} turns, "
+        f"{out}: {written['dialogues']} dialogues of {written['turns']} turns, "
         f"from {len(pairs)} templates and {len(ontology)} addresses"
     )
+
+
+def _check_out(out: Path, inputs: Iterable[Files]) -> None:
+    if (out.exists() and not out.is_file()) or not out.parent.is_dir():
+        fail(f"{out}: --out must name a file in a folder that exists")
+    if out.resolve() in {path.resolve() for paths in inputs for path in paths or ()}:
+        fail(f"{out}: --out would replace one of the files to read")
+
+
+def _with_paraphrases(
+    dialogues: Iterable[Dialogue], llm: "Paraphraser", count: int
+) -> Iterator[Dialogue]:
+    first: list[Dialogue] = []
+    for dialogue in dialogues:
+        yield dialogue
+        if len(first) < count:
+            first.append(dialogue)
+    yield from llm.dialogues(_tracked(first, "paraphrasing dialogues"))
+    typer.echo(llm.report())
+
+
+def _counted(dialogues: Iterable[Dialogue], counts: Counter[str]) -> Iterator[Dialogue]:
+    for dialogue in dialogues:
+        counts.update(dialogues=1, turns=len(dialogue))
+        yield dialogue
 
 
 def _ontology(addresses: Files, raw: Files, names: Files, hold_out: Files) -> "Addresses":
     from address_models.corpora import read_addresses, read_dialogues
     from address_models.generation.addresses import Addresses
     from address_models.holdout import untold
-    from address_models.labels import Example
 
     labelled = read_all(read_addresses, addresses)
     texts = read_all(read_raw_addresses, raw)

@@ -1,6 +1,8 @@
 """menpai train"""
 
+import warnings
 from contextlib import AbstractContextManager
+from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -22,11 +24,12 @@ RunFolder = Annotated[Path, typer.Option(help="The folder for the checkpoint and
 StartFrom = Annotated[
     Path | None, typer.Option(help="The folder of a finished run, to go on from its weights.")
 ]
-Raw = Annotated[Files, typer.Option(help="Unlabelled addresses, one a line. Repeatable.")]
+Raw = Annotated[Files, typer.Option(help="Unlabelled addresses, to pretrain embeddings on.")]
 HoldOut = Annotated[
     Files, typer.Option(help="A corpus whose addresses, like the dev set's, are never learnt from.")
 ]
-Rate = Annotated[float, typer.Option(min=0, help="The peak learning rate.")]
+Rate = Annotated[float, typer.Option(min=0, max=1, help="The peak learning rate.")]
+Seed = Annotated[int, typer.Option(min=0, max=10**9)]
 
 
 @app.command()
@@ -39,7 +42,7 @@ def tagger(
     out: RunFolder = Path("runs/tagger"),
     start_from: StartFrom = None,
     encoder: Annotated[
-        str, typer.Option(help="The starting weights: this BERT, or an ERNIE's name or folder.")
+        str, typer.Option(help="An ERNIE's name in PaddleNLP, or an ERNIE's or BERT's folder.")
     ] = TaggerSettings.encoder,
     layers: Annotated[
         int, typer.Option(min=1, help="How many of the encoder's layers to keep.")
@@ -54,7 +57,7 @@ def tagger(
         float, typer.Option(min=0, help="The paper's λ. 0 turns PSL off.")
     ] = TaggerSettings.logic_weight,
     learning_rate: Rate = TaggerSettings.learning_rate,
-    seed: int = TaggerSettings.seed,
+    seed: Seed = TaggerSettings.seed,
 ) -> None:
     """Train the ERNIE-CRF turn tagger, and export tagger.onnx."""
     from address_models.corpora import read_dialogues
@@ -64,9 +67,13 @@ def tagger(
         encoder, layers, psl_epochs, crf_epochs, logic_weight, learning_rate, seed=seed
     )
     with _reporting(out):
-        labelled, more = read_all(read_dialogues, train), read_all(read_dialogues, generated)
+        read = partial(read_dialogues, labelled_only=True)
+        labelled, more = read_all(read, train), read_all(read, generated)
         dev_dialogues = read_dialogues(dev)
-        from address_models.tagger import train as trainer
+        # Paddle warns of a compiler cache and of distutils, neither of which training uses.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            from address_models.tagger import train as trainer
 
         corpora = trainer.Corpora(labelled, dev_dialogues, division_names(), more)
         f1 = trainer.train(corpora, out, settings, start_from)
@@ -89,7 +96,7 @@ def parser(
         int, typer.Option(min=-1, max=20, help="The paper's split point: 20 is all latent trees.")
     ] = ParserSettings.sp,
     learning_rate: Rate = ParserSettings.learning_rate,
-    seed: int = ParserSettings.seed,
+    seed: Seed = ParserSettings.seed,
 ) -> None:
     """Train the APLT address parser, and export parser.onnx."""
     require("train", "torch", "onnx", "gensim")
@@ -107,7 +114,7 @@ def parser(
 def teachers(
     train: Labelled,
     dev: Dev,
-    raw: Annotated[list[Path], typer.Option(help="Addresses to label, one a line. Repeatable.")],
+    raw: Annotated[list[Path], typer.Option(help="Addresses to label. Repeatable.")],
     hold_out: HoldOut = None,
     out: RunFolder = Path("runs/teachers"),
     bert: Annotated[
@@ -118,13 +125,17 @@ def teachers(
     ] = TeacherSettings.layers,
     berts: Annotated[int, typer.Option(min=0, help="Members with BERT.")] = TeacherSettings.berts,
     lstms: Annotated[int, typer.Option(min=1, help="Members without.")] = TeacherSettings.lstms,
-    seed: int = TeacherSettings.seed,
+    bert_epochs: Annotated[int, typer.Option(min=1)] = TeacherSettings.bert_epochs,
+    lstm_epochs: Annotated[int, typer.Option(min=1)] = TeacherSettings.lstm_epochs,
+    seed: Seed = TeacherSettings.seed,
 ) -> None:
     """Train a committee of taggers, and label raw addresses with it for the parser."""
-    require("train", "torch", "gensim")
-    settings = TeacherSettings(bert, layers, berts, lstms=lstms, seed=seed)
+    require("train", "torch", "gensim", "huggingface_hub", "safetensors")
+    settings = TeacherSettings(bert, layers, berts, bert_epochs, lstms, lstm_epochs, seed)
     with _reporting(out):
         read = _read_addresses(train, dev, None, raw, hold_out)
+        if not read.raw:
+            fail("every raw address is like one in the dev set or held out")
         from address_models.parser.teachers import teach
 
         f1 = teach(read.labelled, read.raw, read.dev, division_names(), out, settings)
@@ -159,7 +170,8 @@ def _read_addresses(
     if not kept.labelled:
         fail("every training address is also in the dev set or held out")
     left_out = len(given + more) + len(texts) - len(kept.labelled + kept.taught) - len(kept.raw)
-    typer.echo(f"left out {left_out} addresses that repeat a held-out one", err=True)
+    if left_out:
+        typer.echo(f"left out {left_out} addresses that repeat a held-out one", err=True)
     return kept
 
 

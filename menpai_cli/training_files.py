@@ -1,5 +1,6 @@
 """What `train` and `generate` share: reading several files, and reporting what is wrong."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,10 +8,12 @@ from typing import TypeVar
 
 from menpai import InputError
 from menpai.limits import LONGEST_ADDRESS, check_text
-from menpai_cli.files import read_lines
+from menpai_cli.files import read_file, read_lines
 from menpai_cli.output import fail
 
 Row = TypeVar("Row")
+
+_TAGGED_TOKEN = re.compile(r"\S+\s[BS]-[A-Za-z_]{3,}")
 
 
 def read_all(read: Callable[[Path], list[Row]], paths: Iterable[Path] | None) -> list[Row]:
@@ -22,13 +25,20 @@ def read_sentences(path: Path) -> list[str]:
 
 
 def read_raw_addresses(path: Path) -> list[str]:
-    lines = read_lines(path)
-    for line in lines:
-        try:
-            check_text(line.text, "the address", LONGEST_ADDRESS)
-        except InputError as error:
-            raise InputError(f"{line.place}: {error}") from error
-    return ["".join(line.text.split()) for line in lines]
+    """From any file that `menpai parse --file` reads without options."""
+    from menpai_cli.address_lists import read_addresses
+
+    texts = []
+    for entry in read_addresses(read_file(path)).entries():
+        if entry.fault:
+            raise InputError(f"{entry.place}: {entry.fault}")
+        if _TAGGED_TOKEN.fullmatch(entry.text):
+            raise InputError(f"{entry.place}: this is a labelled corpus, not a list of addresses")
+        check_text(entry.text, f"{entry.place}: the address", LONGEST_ADDRESS)
+        texts.append("".join(entry.text.split()))
+    if not any(texts):
+        raise InputError(f"{path}: the file holds no address")
+    return list(filter(None, texts))
 
 
 @contextmanager
@@ -38,7 +48,9 @@ def reporting(when_stopped: str) -> Iterator[None]:
 
     try:
         yield
-    except (CorpusError, InputError, RunError, OSError) as error:
+    except (CorpusError, InputError, RunError) as error:
         fail(str(error))
+    except OSError as error:
+        fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         fail(f"stopped; {when_stopped}")

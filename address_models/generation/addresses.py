@@ -13,7 +13,7 @@ Place = Mapping[str, Sequence[str]]
 
 DIVISIONS = ("province", "city", "district", "town")
 # The dialogue corpora lack these labels of APLT's.
-_AS_IN_DIALOGUES = {"subroad": "road", "subroadno": "roadno", "person": "subpoi"}
+AS_IN_DIALOGUES = {"subroad": "road", "subroadno": "roadno", "person": "subpoi"}
 _GROUP = re.compile(r"[\d一二三四五六七八九十]+[组队社]")
 _ROAD = re.compile("..+(?:路|街|大道|巷|胡同)")
 _MASKED = re.compile("(?<![0-9])0+(?![0-9])|A+")
@@ -94,7 +94,7 @@ def _parts(address: Example) -> list[Piece]:
         text = "".join(address.text[start:end].split())
         if label == "road" and _GROUP.fullmatch(text):
             label = "village_group"
-        label = _AS_IN_DIALOGUES.get(label, label)
+        label = AS_IN_DIALOGUES.get(label, label)
         if parts and text in ("-", "与", "和"):
             parts.append(Piece(text))
         elif label in TAGGER_LABELS and text:

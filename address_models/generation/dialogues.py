@@ -33,9 +33,11 @@ class Generator:
         self._asides: list[Template] = []
         for template in templates:
             answered = dict.fromkeys(SLOT.findall(template.answer))
-            for slot in answered:
+            asked = SLOT.findall(template.question)
+            # An agent may be the one who says it, from an address on file.
+            for slot in [*answered, *(slot for slot in asked if slot in ("next", "rest"))]:
                 self._answering["next" if slot == "rest" else slot].append(template)
-            slots = {*SLOT.findall(template.question), *answered}.difference(PLAIN_SLOTS)
+            slots = {*asked, *answered}.difference(PLAIN_SLOTS)
             if not slots & {"next", "rest"}:
                 (self._reviews if slots else self._asides).append(template)
 

@@ -30,7 +30,7 @@ class Telling:
             return False
         if "spelling" in asked | answered and self._last().label in NUMBERED:
             return False
-        if not self.unsaid and answered & {"next", "rest"}:
+        if not self.unsaid and (asked | answered) & {"next", "rest"}:
             return False
         new = answered.intersection(TAGGER_LABELS) - known
         coming = {part.label for part in self.unsaid[: len(new)]}

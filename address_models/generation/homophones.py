@@ -32,7 +32,8 @@ class Homophones:
     def misheard(self, text: str, rng: Random) -> str:
         """`text` with one or two characters swapped, where they have homophones."""
         characters = list(text)
-        syllables = lazy_pinyin(text, errors=list)
+        # One entry for each character. The library's annotation leaves out that a list will do.
+        syllables = lazy_pinyin(text, errors=list)  # type: ignore[arg-type]
         # A suffix such as 区 or 路 is seldom misheard.
         for index in rng.choices(range(max(1, len(text) - 1)), k=rng.choice([1, 1, 2])):
             sound = syllables[index]

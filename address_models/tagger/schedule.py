@@ -11,6 +11,8 @@ from address_models.tagger.characters import windows
 
 # Half of fgaer-dia's characters are the same 260 questions, asked over and over.
 COPIES_OF_A_PLAIN_TURN = 2
+# A batch holds whole dialogues, so a longer one is cut, to bound the memory of a step.
+LONGEST_DIALOGUE = 1000
 
 
 class Batch(NamedTuple):
@@ -25,7 +27,8 @@ def schedule(
     """Each epoch has all of `dialogues`, and its own share of `generated`."""
     stages = ["psl"] * settings.psl_epochs + ["crf"] * settings.crf_epochs
     for epoch, stage in enumerate(stages):
-        pool = [*dialogues, *generated[epoch :: len(stages)]]
+        whole = [*dialogues, *generated[epoch :: len(stages)]]
+        pool = [part for dialogue in whole for part in _in_parts(dialogue)]
         random.Random(settings.seed * 1000 + epoch).shuffle(pool)
         seen: Counter[str] = Counter()
         batch: list[Dialogue] = []
@@ -40,6 +43,16 @@ def schedule(
                 batch, size = [], 0
         if size:
             yield Batch(stage, epoch, batch)
+
+
+def _in_parts(dialogue: Dialogue) -> Iterator[Dialogue]:
+    first = size = 0
+    for index, turn in enumerate(dialogue):
+        if size and size + len(turn.text) > LONGEST_DIALOGUE:
+            yield dialogue[first:index]
+            first, size = index, 0
+        size += len(turn.text)
+    yield dialogue[first:]
 
 
 def in_windows(turn: Example) -> Iterator[Example]:

@@ -54,7 +54,7 @@ def fit(
     """Paddle uses a GPU by itself, where it was built for one and finds one."""
     batches = list(schedule(corpora.labelled, corpora.generated, settings))
     if not batches:
-        raise RunError("there is nothing to train: both stages have no epochs")
+        raise RunError("there is nothing to train: no labelled turn, or no epoch in either stage")
     paddle.seed(settings.seed)
     # Optimiser state is saved by parameter name, and names count up across a process.
     with paddle.utils.unique_name.guard():

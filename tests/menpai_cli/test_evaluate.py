@@ -123,7 +123,7 @@ def test_a_file_with_no_chunks_scores_zero(calls, tmp_path):
     [
         ({"喂": None}, "no turn has well-formed labels"),
         ({"喂": [(0, 5, "city")]}, "line 1: span 0-5"),
-        ({"喂" * 2001: []}, "turn 1 has 2001 characters"),
+        ({"喂" * 2001: []}, "line 1: a turn has over 2000 characters"),
     ],
 )
 def test_a_bad_file_gets_a_clear_error(calls, turns, message):

@@ -3,6 +3,7 @@
 import logging
 import socket
 from collections.abc import Callable
+from http import HTTPStatus
 from pathlib import Path
 
 from rasa.core.agent import Agent
@@ -11,18 +12,20 @@ from rasa.core.tracker_store import InMemoryTrackerStore
 from rasa.shared.core.domain import Domain
 from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.utils.log_utils import configure_structlog
-from sanic import Request, Sanic, response
+from sanic import HTTPResponse, Request, Sanic
+from sanic.exceptions import SanicException
 
 from menpai_components import AddressChannel
+from menpai_components.desk import count_fault
+from menpai_components.faults import Fault
+from menpai_components.web import Folder, error_response
 from rasa_bot.model import model_path
 
 PAGE = Path(__file__).parent / "page"
-_PAGE_FILES = {
-    "/": ("index.html", "text/html"),
-    "/chat.css": ("chat.css", "text/css"),
-    "/chat.js": ("chat.js", "text/javascript"),
-}
-_PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
+# Past this a body is not read at all. Our routes have a lower limit of their own.
+_LARGEST_REQUEST = 2**20
+# Every client of a server that has failed connects at once.
+_BACKLOG = 2048
 
 
 class ForgetfulTrackerStore(InMemoryTrackerStore):
@@ -37,16 +40,25 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     # Left as it is, Rasa prints every message that it parses.
     configure_structlog(logging.WARNING)
     app = Sanic("menpai", configure_logging=False)
+    app.config.REQUEST_MAX_SIZE = _LARGEST_REQUEST
     register([AddressChannel()], app, "/webhooks/")
     app.ctx.agent = Agent.load(model_path(), tracker_store=ForgetfulTrackerStore(Domain.empty()))
 
-    async def page(request: Request) -> response.HTTPResponse:
-        name, kind = _PAGE_FILES[request.path]
-        return await response.file(
-            PAGE / name, mime_type=f"{kind}; charset=utf-8", headers=dict(_PAGE_HEADERS)
-        )
+    files = Folder(PAGE)
 
-    for route, (name, _) in _PAGE_FILES.items():
-        app.add_route(page, route, name=name.replace(".", "_"), strict_slashes=True)
+    async def page(request: Request, name: str = "index.html") -> HTTPResponse:
+        return files.response(name)
+
+    app.add_route(page, "/", name="index")
+    app.add_route(page, "/<name>", name="file", strict_slashes=True)
+    app.error_handler.add(Exception, _answer_error)
     app.register_listener(lambda *_: on_ready(), "after_server_start")
-    app.run(sock=listener, access_log=False, motd=False)
+    app.run(sock=listener, backlog=_BACKLOG, access_log=False, motd=False)
+
+
+def _answer_error(request: Request, error: Exception) -> HTTPResponse:
+    """What Sanic itself refuses is answered as our routes answer."""
+    if isinstance(error, SanicException) and 400 <= (status := error.status_code or 500) < 500:
+        code = {404: "not_found", 413: "refused"}.get(status, "bad_request")
+        return error_response(Fault(code, status, HTTPStatus(status).phrase))
+    return error_response(count_fault(error))

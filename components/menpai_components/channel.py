@@ -1,88 +1,93 @@
-"""The `address` channel: a websocket for each call, on which Rasa answers the caller."""
+"""The `address` channel: its sockets and HTTP routes, as Rasa mounts them."""
 
-import asyncio
-import logging
-import re
 from collections.abc import Awaitable, Callable
 from urllib.parse import unquote
-from weakref import WeakValueDictionary
 
-from rasa.core.channels.channel import CollectingOutputChannel, InputChannel, UserMessage
-from rasa.engine.exceptions import GraphComponentException
-from sanic import Blueprint, Request, response
+from rasa.core.channels.channel import InputChannel
+from sanic import Blueprint, HTTPResponse, Request
 from sanic.server.websockets.impl import WebsocketImplProtocol
 
-from menpai import InputError
-from menpai.limits import LONGEST_TURN, check_text
-from menpai_components import frames
-from menpai_components.shared import EXACT_TEXT, call_service
-from menpai_db.database import StorageError
+from menpai.call.step import warm_up
+from menpai_components import logs
+from menpai_components.access import check_local
+from menpai_components.api import ROUTES, Api
+from menpai_components.chat import CHANNEL, Bot, ChatRoute
+from menpai_components.desk import Desk, count_fault
+from menpai_components.faults import BadRequestError, RequestError
+from menpai_components.settings import read_settings
+from menpai_components.shared import call_service
+from menpai_components.sockets import AssistRoute
+from menpai_components.web import error_response
 
-logger = logging.getLogger(__name__)
-
-Bot = Callable[[UserMessage], Awaitable[object]]
+Handler = Callable[..., Awaitable[HTTPResponse]]
 
 
 class AddressChannel(InputChannel):
-    def __init__(self) -> None:
-        # Rasa sleeps a whole second on a lock that is taken, so a call's turns queue here.
-        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-
     @classmethod
     def name(cls) -> str:
-        return "address"
+        return CHANNEL
 
     def blueprint(self, on_new_message: Bot) -> Blueprint:
-        # A database that can't be opened stops the server now, and not the first call.
-        call_service()
+        # A bad setting or database stops the server now, and not the first call.
+        self._settings = read_settings()
+        # Closed again, since Rasa may fork. It connects anew when it is used.
+        call_service().close()
+        logs.redact_sanic()
         routes = Blueprint("address_webhook")
 
-        @routes.get("/")
-        async def health(request: Request) -> response.HTTPResponse:
-            return response.json({"status": "ok"})
+        @routes.listener("before_server_start")
+        async def start(*_: object) -> None:
+            warm_up()
+            self._desk = Desk(self._settings, call_service())
+            self._api = Api(self._desk)
+            self._chat = ChatRoute(self._desk, on_new_message)
+            self._assist = AssistRoute(self._desk)
 
-        @routes.websocket("/chat/<quoted_id>")
-        async def chat(request: Request, socket: WebsocketImplProtocol, quoted_id: str) -> None:
-            call_id = unquote(quoted_id, errors="surrogateescape")
-            try:
-                await socket.send(frames.state(call_service().result(call_id)))
-            except (InputError, StorageError) as fault:
-                await socket.send(frames.error(None, fault))
-                return
-            while (data := await socket.recv()) is not None:
-                await socket.send(await self._answer(on_new_message, call_id, data))
+        # Sanic runs these in reverse, so this comes before it cancels the sockets' handlers.
+        @routes.listener("before_server_stop")
+        async def stop(*_: object) -> None:
+            await self._desk.close()
 
+        @routes.websocket("/chat/<call_id>")
+        async def chat(request: Request, socket: WebsocketImplProtocol, call_id: str) -> None:
+            await self._chat.serve(request, socket, _unquoted(call_id))
+
+        @routes.websocket("/assist/<call_id>")
+        async def assist(request: Request, socket: WebsocketImplProtocol, call_id: str) -> None:
+            await self._assist.serve(request, socket, _unquoted(call_id))
+
+        routes.middleware("request")(self._check_handshake)
+        for method, path, handler in ROUTES:
+            routes.add_route(self._mounted(handler), path, [method], name=handler.__name__)
         return routes
 
-    async def _answer(self, bot: Bot, call_id: str, data: str | bytes) -> str:
+    def _check_handshake(self, request: Request) -> HTTPResponse | None:
+        """A token is checked once the socket is open, where a page can read the refusal."""
+        if not hasattr(request.route and request.route.handler, "is_websocket"):
+            return None
         try:
-            turn = frames.read_turn(data)
-            check_text(turn.text, "the turn", LONGEST_TURN)
-            async with self._queues.setdefault(call_id, asyncio.Lock()):
-                return await self._reply(bot, call_id, turn)
-        except Exception as raised:
-            fault = raised.__cause__ if isinstance(raised, GraphComponentException) else raised
-            if not isinstance(fault, InputError):
-                logger.exception("A turn of call %r failed", call_id)
-            return frames.error(frames.read_id(data), fault or raised)
+            if not self._settings.secret:
+                check_local(self._settings, request)
+            if request.headers.get("upgrade", "").lower() != "websocket":
+                raise BadRequestError("this route is a websocket")
+        except RequestError as error:
+            return error_response(count_fault(error))
+        return None
 
-    async def _reply(self, bot: Bot, call_id: str, turn: frames.TurnFrame) -> str:
-        key = call_id, str(turn.id), turn.text
-        if result := call_service().answered(*key):
-            return frames.reply(turn.id, result["turns"][-1]["text"], result)
-        output = CollectingOutputChannel()
-        await bot(
-            UserMessage(
-                # Rasa takes a leading / as a command, which a caller must not be able to give.
-                re.sub("^/", "／", turn.text.strip()),
-                output,
-                sender_id=call_id,
-                input_channel=self.name(),
-                message_id=str(turn.id),
-                metadata={EXACT_TEXT: turn.text},
-            )
-        )
-        if not (result := call_service().answered(*key)):
-            raise RuntimeError("menpai_components.AddressExtractor is not in the bot's pipeline")
-        lines = [message["text"] for message in output.messages if message.get("text")]
-        return frames.reply(turn.id, "\n".join(lines), result)
+    def _mounted(self, handler: Handler) -> Handler:
+        async def answer(request: Request, parts: list[str]) -> HTTPResponse:
+            try:
+                return await handler(self._api, request, *parts)
+            except Exception as error:
+                return error_response(count_fault(error))
+
+        async def route(request: Request, **quoted: str) -> HTTPResponse:
+            parts = list(map(_unquoted, quoted.values()))
+            return await self._desk.workers.to_the_end(answer(request, parts))
+
+        return route
+
+
+def _unquoted(part: str) -> str:
+    """Bytes that are not UTF-8 become characters that an id may not hold."""
+    return unquote(part, errors="surrogateescape")

@@ -1,71 +1,93 @@
-"""The JSON frames of the websocket."""
+"""The JSON frames of the two sockets."""
 
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
 from menpai import CallResult, InputError
 from menpai.numbers import to_speech
-from menpai_db.database import StorageError
-from menpai_db.service import ConflictError
+from menpai.result import Speaker
+from menpai_components.faults import BadFrameError, Fault
+from menpai_components.settings import LONGEST_FRAME
+from menpai_db.service import Update
 
 FrameId = str | int
 
 
-class FrameError(InputError):
-    """A frame that is not one of the protocol's."""
-
-
-class TurnFrame(msgspec.Struct):
-    type: Literal["turn"]
+class Frame(msgspec.Struct, tag_field="type"):
     id: FrameId
+
+
+class TurnFrame(Frame, tag="turn"):
     text: str
+    speaker: Speaker | None = None
+    final: bool = True
+
+
+class EditFrame(Frame, tag="edit"):
+    field: str
+    value: str | None
+
+
+class ConfirmFrame(Frame, tag="confirm"):
+    formatted: str | None = None
+
+
+class StartFrame(Frame, tag="start"):
+    address: str
 
 
 class _AnyFrame(msgspec.Struct):
     id: FrameId | None = None
 
 
-_CODES = {
-    FrameError: "bad_frame",
-    ConflictError: "conflict",
-    InputError: "refused",
-    StorageError: "unavailable",
-}
+ClientFrame = TurnFrame | EditFrame | ConfirmFrame | StartFrame
+
+_DECODER = msgspec.json.Decoder(ClientFrame)
 # msgspec runs out of stack on a frame that is nested thousands deep.
-_UNREADABLE = (msgspec.MsgspecError, RecursionError)
+UNREADABLE = (msgspec.MsgspecError, RecursionError, UnicodeError)
 
 
-def read_turn(data: str | bytes) -> TurnFrame:
+def read(data: str | bytes) -> ClientFrame:
     if isinstance(data, bytes):
-        raise FrameError("the frame is binary; send JSON in a text frame")
+        raise BadFrameError("the frame is binary; send JSON in a text frame")
+    if len(data) > LONGEST_FRAME:
+        raise InputError(f"the frame has {len(data)} characters, and the limit is {LONGEST_FRAME}")
     try:
-        return msgspec.json.decode(data, type=TurnFrame)
-    except _UNREADABLE as error:
-        raise FrameError(f'{error}; a frame is {{"type": "turn", "id", "text"}}') from error
+        return _DECODER.decode(data)
+    except UNREADABLE as error:
+        raise BadFrameError(f'{error}; a turn is {{"type": "turn", "id", "text"}}') from None
 
 
 def read_id(data: str | bytes) -> FrameId | None:
     """The id of a frame that may be wrong in other ways."""
     try:
         return msgspec.json.decode(data, type=_AnyFrame).id
-    except _UNREADABLE:
+    except UNREADABLE:
         return None
 
 
-def state(result: CallResult) -> str:
-    return _frame(type="state", result=result)
+def opening(update: Update) -> str:
+    return _frame(type="state", first_turn=0, version=update.version, result=update.result)
+
+
+def state(frame_id: FrameId | None, update: Update, first_turn: int) -> str:
+    result = {**update.result, "turns": update.result["turns"][first_turn - update.first_turn :]}
+    return _frame(
+        type="state", id=frame_id, first_turn=first_turn, version=update.version, result=result
+    )
+
+
+def preview(turn: TurnFrame, result: CallResult) -> str:
+    return _frame(type="preview", id=turn.id, speaker=turn.speaker, text=turn.text, result=result)
 
 
 def reply(frame_id: FrameId, text: str, result: CallResult) -> str:
     return _frame(type="reply", id=frame_id, text=text, speech=to_speech(text), result=result)
 
 
-def error(frame_id: FrameId | None, fault: BaseException) -> str:
-    for kind, code in _CODES.items():
-        if isinstance(fault, kind):
-            return _frame(type="error", id=frame_id, code=code, message=str(fault))
-    return _frame(type="error", id=frame_id, code="internal", message="see the server's log")
+def error(frame_id: FrameId | None, fault: Fault) -> str:
+    return _frame(type="error", id=frame_id, code=fault.code, message=fault.message)
 
 
 def _frame(**fields: Any) -> str:

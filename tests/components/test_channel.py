@@ -51,7 +51,7 @@ BAD_FRAMES = [
     ("{not json", None, "bad_frame", "malformed"),
     ("[]", None, "bad_frame", "object"),
     (b"\xff", None, "bad_frame", "binary"),
-    ('{"extra": ' + "[" * 100_000, None, "bad_frame", "recursion"),
+    ('{"extra": ' + "[" * 60_000, None, "bad_frame", "recursion"),
     ({"type": "dance", "id": "x"}, "x", "bad_frame", "type"),
     ({"type": "turn", "text": "杭州"}, None, "bad_frame", "`id`"),
     (turn("x", 5), "x", "bad_frame", "$.text"),

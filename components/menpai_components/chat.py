@@ -1,0 +1,82 @@
+"""The caller's socket, on which Rasa answers."""
+
+import asyncio
+import re
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import ExitStack
+from functools import partial
+from weakref import WeakValueDictionary
+
+from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
+
+from menpai import CallResult
+from menpai_components import frames
+from menpai_components.desk import Desk, count_turn
+from menpai_components.faults import BadFrameError
+from menpai_components.frames import ClientFrame, StartFrame, TurnFrame
+from menpai_components.peer import Peer
+from menpai_components.shared import EXACT_TEXT
+from menpai_components.sockets import SocketRoute
+
+Bot = Callable[[UserMessage], Awaitable[object]]
+
+CHANNEL = "address"
+
+
+class ChatRoute(SocketRoute):
+    name = "chat"
+    role = "caller"
+
+    def __init__(self, desk: Desk, bot: Bot) -> None:
+        super().__init__(desk)
+        self._bot = bot
+        # Rasa sleeps a whole second on a lock that is taken, so a call's turns queue here.
+        self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+    async def open(self, call_id: str, peer: Peer, at_close: ExitStack) -> None:
+        peer.send(frames.opening(await self.desk.workers.run(self.desk.service.view, call_id)))
+
+    async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
+        async with self._queues.setdefault(call_id, asyncio.Lock()):
+            if isinstance(frame, StartFrame):
+                peer.send(await self._start(call_id, frame))
+            elif isinstance(frame, TurnFrame) and frame.speaker == "agent":
+                raise BadFrameError("only the caller speaks on /chat; an agent's socket is /assist")
+            elif isinstance(frame, TurnFrame) and frame.final:
+                peer.send(await self._reply(call_id, frame))
+            elif isinstance(frame, TurnFrame):
+                frame.speaker = "caller"
+                peer.send(await self.desk.rooms.preview(call_id, frame))
+            else:
+                raise BadFrameError("/chat takes a turn or a start; an agent's socket is /assist")
+
+    async def _start(self, call_id: str, frame: StartFrame) -> str:
+        start = partial(self.desk.service.start, call_id, str(frame.id), frame.address, by_bot=True)
+        result = (await self.desk.rooms.change(call_id, frame.id, start)).result
+        return frames.reply(frame.id, result["turns"][-1]["text"], result)
+
+    async def _reply(self, call_id: str, turn: TurnFrame) -> str:
+        began = time.monotonic()
+        commit = partial(self.desk.service.exchange, call_id, str(turn.id), turn.text)
+        update = await self.desk.rooms.change(call_id, turn.id, commit)
+        text = update.result["turns"][-1]["text"]
+        if update.changed:
+            text = await self._ask_bot(call_id, turn, update.result)
+        count_turn(self.name, update, began)
+        return frames.reply(turn.id, text, update.result)
+
+    async def _ask_bot(self, call_id: str, turn: TurnFrame, result: CallResult) -> str:
+        output = CollectingOutputChannel()
+        await self._bot(
+            UserMessage(
+                # Rasa takes a leading / as a command, which a caller must not be able to give.
+                re.sub("^/", "／", turn.text.strip()),
+                output,
+                sender_id=call_id,
+                input_channel=CHANNEL,
+                message_id=str(turn.id),
+                metadata={EXACT_TEXT: turn.text},
+            )
+        )
+        return "\n".join(message["text"] for message in output.messages if message.get("text"))

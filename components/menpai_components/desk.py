@@ -1,0 +1,80 @@
+"""What the sockets and the HTTP routes of one server process share."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from menpai_components import logs, metrics
+from menpai_components.faults import Fault, describe
+from menpai_components.peer import GOING_AWAY, Peer
+from menpai_components.rates import Rates
+from menpai_components.rooms import Rooms
+from menpai_components.settings import Settings
+from menpai_components.workers import Workers
+from menpai_db.database import StorageError
+from menpai_db.service import CallService, Update
+
+POLL_SECONDS = 1
+_READY_PATIENCE_SECONDS = 2
+
+
+class Desk:
+    """Made on the event loop, and after any fork."""
+
+    def __init__(self, settings: Settings, service: CallService) -> None:
+        self.settings = settings
+        self.service = service
+        self.workers = Workers()
+        self.rooms = Rooms(service, self.workers, settings.redis_url)
+        self.rates = Rates(settings.frames_a_second)
+        self.peers: set[Peer] = set()
+        self._rounds = asyncio.create_task(self._make_rounds())
+        self._probe: asyncio.Task[bool] | None = None
+
+    async def is_ready(self) -> bool:
+        """Anyone may ask, so all who ask within a round share one write to the database."""
+        self._probe = self._probe or asyncio.create_task(asyncio.to_thread(self._can_write))
+        with suppress(asyncio.TimeoutError):
+            can_write = await asyncio.wait_for(asyncio.shield(self._probe), _READY_PATIENCE_SECONDS)
+            return can_write and not self.workers.stopping
+        return False
+
+    async def close(self) -> None:
+        """Answer what is in hand, and then hang up."""
+        await self.workers.finish()
+        self._rounds.cancel()
+        for peer in self.peers:
+            peer.close(GOING_AWAY)
+        await asyncio.gather(*(peer.closed() for peer in self.peers))
+        await self.rooms.close()
+
+    def _can_write(self) -> bool:
+        try:
+            self.service.check()
+        except StorageError as error:
+            logs.report(error)
+            return False
+        return True
+
+    async def _make_rounds(self) -> None:
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            self.rates.forget_idle()
+            if self._probe and self._probe.done():
+                self._probe = None
+            await self.rooms.poll()
+
+
+def count_turn(route: str, update: Update, began: float) -> None:
+    if update.changed:
+        metrics.TURNS.labels(route).inc()
+        metrics.VERDICTS.labels(update.result["verdict"]).inc()
+        metrics.LATENCY.labels(route).observe(time.monotonic() - began)
+
+
+def count_fault(error: BaseException) -> Fault:
+    fault = describe(error)
+    metrics.ERRORS.labels(fault.code).inc()
+    if fault.code == "internal" or isinstance(error, StorageError):
+        logs.report(error)
+    return fault

@@ -1,0 +1,21 @@
+"""What Prometheus is told. No label holds a call's id or text."""
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+REGISTRY = CollectorRegistry()
+ProcessCollector(registry=REGISTRY)
+
+TURNS = Counter("menpai_turns", "Turns stored", ["route"], registry=REGISTRY)
+VERDICTS = Counter("menpai_verdicts", "The verdict after each turn", ["verdict"], registry=REGISTRY)
+ERRORS = Counter("menpai_errors", "Errors sent to clients", ["code"], registry=REGISTRY)
+LATENCY = Histogram(
+    "menpai_turn_seconds",
+    "From reading a turn to having its answer",
+    ["route"],
+    buckets=(0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10),
+    registry=REGISTRY,
+)
+SOCKETS = Gauge("menpai_open_sockets", "Open sockets", ["route"], registry=REGISTRY)
+DROPPED = Counter("menpai_dropped_sockets", "Sockets cut off", ["cause"], registry=REGISTRY)
+CALLS = Gauge("menpai_calls_in_memory", "Calls with a sidebar or a request", registry=REGISTRY)
+REDIS = Gauge("menpai_redis_connected", "1 while Redis is reached", registry=REGISTRY)

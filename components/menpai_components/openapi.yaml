@@ -1,0 +1,366 @@
+openapi: 3.1.0
+info:
+  title: menpai
+  version: "1"
+  description: >-
+    Parse a written Chinese address, add turns to a call, and read calls back. Answers may gain
+    fields. The two websockets, /chat/{call_id} and /assist/{call_id}, are described in the manual.
+servers:
+  - url: /webhooks/address
+security:
+  - header: []
+  - query: []
+paths:
+  /parse:
+    post:
+      operationId: parse
+      summary: Parse a written address, and store nothing
+      description: Needs an agent's or a service token.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [text]
+              properties:
+                text: {type: string}
+            example: {text: 长沙岳麓区枫林三路208号}
+      responses:
+        "200":
+          description: The address
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ParseResult"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/turns:
+    post:
+      operationId: addTurn
+      summary: Add a turn to a call, which begins with its first turn
+      description: >-
+        Needs the call's agent token or a service token. The turn is committed before the answer,
+        and the same id again changes nothing. No bot answers; the call's sidebars are told.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id, text]
+              additionalProperties: false
+              properties:
+                id: {type: [string, integer], description: Unique in the call}
+                text: {type: string, maxLength: 2000}
+                speaker: {$ref: "#/components/schemas/Speaker"}
+            example: {id: t1, speaker: caller, text: 我在长沙岳麓区枫林三路二百零八号}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}:
+    get:
+      operationId: getCall
+      summary: Fetch a call with its turns
+      description: Needs the call's agent token or a service token.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls:
+    get:
+      operationId: listCalls
+      summary: List calls by page, oldest first
+      description: Needs a service token.
+      parameters:
+        - name: since
+          in: query
+          description: Calls that began at this time or later. It needs a time zone.
+          schema: {type: string, format: date-time}
+          example: "2020-01-01T00:00:00+08:00"
+        - name: until
+          in: query
+          description: Calls that began before this time
+          schema: {type: string, format: date-time}
+        - name: status
+          in: query
+          schema: {type: array, items: {$ref: "#/components/schemas/Status"}}
+          example: [open, confirmed]
+        - name: verdict
+          in: query
+          schema: {type: array, items: {$ref: "#/components/schemas/Verdict"}}
+        - name: after
+          in: query
+          description: The `next` of the page before
+          schema: {type: string}
+        - name: limit
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 500, default: 100}
+      responses:
+        "200":
+          description: A page of calls
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [calls, next]
+                properties:
+                  calls:
+                    type: array
+                    items: {$ref: "#/components/schemas/StoredCall"}
+                  next: {type: [string, "null"], description: Null on the last page}
+        default: {$ref: "#/components/responses/Error"}
+  /places:
+    get:
+      operationId: suggestPlaces
+      summary: Suggest divisions by characters, pinyin or pinyin initials
+      description: Needs an agent's or a service token.
+      parameters:
+        - name: level
+          in: query
+          required: true
+          schema: {type: string, enum: [province, city, district, town]}
+          example: district
+        - name: q
+          in: query
+          schema: {type: string}
+          example: yh
+        - name: within
+          in: query
+          description: Full names of divisions above it
+          schema: {type: array, items: {type: string}}
+          example: [浙江省, 杭州市]
+      responses:
+        "200":
+          description: The best matches first
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [places]
+                properties:
+                  places:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, path, code]
+                      properties:
+                        name: {type: string}
+                        path: {type: array, items: {type: string}}
+                        code: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /sidebar/{call_id}:
+    get:
+      operationId: sidebar
+      summary: The agent's sidebar
+      description: Needs the call's agent token or a service token, in `?token=`.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      responses:
+        "200":
+          description: The page
+          content:
+            text/html: {}
+        default: {$ref: "#/components/responses/Error"}
+  /sidebar.json:
+    get:
+      operationId: sidebarSettings
+      summary: The origins that may frame the sidebar
+      security: []
+      responses:
+        "200":
+          description: Those in MENPAI_ORIGINS
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [origins]
+                properties:
+                  origins: {type: array, items: {type: string}}
+  /static/{name}:
+    get:
+      operationId: sidebarFile
+      summary: A script or a style sheet of the sidebar's. Their names may change
+      security: []
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}, example: sidebar.js}
+      responses:
+        "200":
+          description: The file
+          content:
+            text/javascript: {}
+            text/css: {}
+        default: {$ref: "#/components/responses/Error"}
+  /:
+    get:
+      operationId: health
+      summary: Whether the models are loaded
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+  /ready:
+    get:
+      operationId: ready
+      summary: Whether a turn could be stored now
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Ok"}
+        "503": {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Metrics for Prometheus
+      description: Needs a service token.
+      responses:
+        "200":
+          description: This process's metrics
+          content:
+            text/plain: {}
+        default: {$ref: "#/components/responses/Error"}
+  /openapi.json:
+    get:
+      operationId: openapi
+      summary: This description
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1
+          content:
+            application/json: {}
+components:
+  securitySchemes:
+    header:
+      type: http
+      scheme: bearer
+      bearerFormat: JWT
+      description: From `menpai token`. A server with no MENPAI_SECRET needs none.
+    query: {type: apiKey, in: query, name: token}
+  parameters:
+    CallId:
+      name: call_id
+      in: path
+      required: true
+      schema: {type: string, minLength: 1, maxLength: 128}
+      example: c1
+  responses:
+    Ok:
+      description: It is
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [status]
+            properties:
+              status: {const: ok}
+    Call:
+      description: The call so far
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/CallResult"}
+    Error:
+      description: >-
+        400 bad_request, 401 or 403 forbidden, 404 not_found, 409 conflict, 422 refused,
+        429 rate_limited, 500 internal or 503 unavailable. Send it again after 429 or 503.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [code, message]
+            properties:
+              code:
+                enum: [bad_request, forbidden, not_found, conflict, refused, rate_limited, internal,
+                       unavailable]
+              message: {type: string}
+  schemas:
+    Speaker: {enum: [agent, caller, null]}
+    Status: {enum: [open, confirmed, cancelled, handed_over]}
+    Verdict: {enum: [accept, confirm, incomplete, none]}
+    Entity:
+      type: object
+      required: [label, start, end, text]
+      properties:
+        label: {type: string}
+        start: {type: integer, description: In characters of the text as it was given}
+        end: {type: integer}
+        text: {type: string}
+    Turn:
+      type: object
+      required: [speaker, text, entities]
+      properties:
+        speaker: {$ref: "#/components/schemas/Speaker"}
+        text: {type: string}
+        entities: {type: array, items: {$ref: "#/components/schemas/Entity"}}
+    Field:
+      type: object
+      required: [heard, turn, source, verified, confirmed, doubted, confidence, alternatives, spans]
+      properties:
+        heard: {type: [string, "null"]}
+        turn: {type: [integer, "null"]}
+        source: {enum: [said, inferred, corrected, renamed, edited]}
+        verified: {type: boolean, description: The gazetteer has it}
+        confirmed: {type: boolean, description: The caller or the agent agreed to it}
+        doubted: {type: boolean}
+        confidence: {type: number, minimum: 0, maximum: 1}
+        alternatives: {type: array, items: {type: string}}
+        spans:
+          type: array
+          description: The words that it came from
+          items:
+            type: object
+            required: [turn, start, end]
+            properties:
+              turn: {type: [integer, "null"]}
+              start: {type: integer}
+              end: {type: integer}
+    Result:
+      type: object
+      required: [call_id, status, verdict, formatted, code, address, fields, question, name, phone,
+                 note, other_addresses]
+      properties:
+        call_id: {type: [string, "null"]}
+        status: {$ref: "#/components/schemas/Status"}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        formatted: {type: [string, "null"]}
+        code: {type: [string, "null"], description: The code of the lowest known division}
+        address:
+          type: object
+          propertyNames:
+            enum: [province, city, district, devzone, town, community, village_group, road, roadno,
+                   subroad, subroadno, intersection, poi, subpoi, houseno, cellno, floorno, roomno]
+          additionalProperties: {type: [string, "null"]}
+        fields:
+          type: object
+          additionalProperties: {$ref: "#/components/schemas/Field"}
+        question:
+          type: [object, "null"]
+          required: [field, text, speech, hotwords]
+          properties:
+            field: {type: string}
+            text: {type: string}
+            speech: {type: string}
+            hotwords: {type: array, items: {type: string}}
+        name: {type: [string, "null"]}
+        phone: {type: [string, "null"]}
+        note: {type: [string, "null"]}
+        other_addresses: {type: array, items: {type: string}}
+    ParseResult:
+      allOf:
+        - $ref: "#/components/schemas/Result"
+        - required: [chunks]
+          properties:
+            chunks: {type: array, items: {$ref: "#/components/schemas/Entity"}}
+    CallResult:
+      allOf:
+        - $ref: "#/components/schemas/Result"
+        - required: [turns]
+          properties:
+            turns: {type: array, items: {$ref: "#/components/schemas/Turn"}}
+    StoredCall:
+      type: object
+      required: [call_id, created_at, updated_at, result]
+      properties:
+        call_id: {type: string}
+        created_at: {type: string, format: date-time}
+        updated_at: {type: string, format: date-time}
+        result: {$ref: "#/components/schemas/Result"}

@@ -1,0 +1,124 @@
+"""The life of a socket, and what the sidebar's socket does with a frame."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import ClassVar
+
+from sanic import Request
+from sanic.server.websockets.impl import WebsocketImplProtocol
+
+from menpai.limits import check_id
+from menpai_components import frames, metrics
+from menpai_components.access import admit
+from menpai_components.desk import Desk, count_fault, count_turn
+from menpai_components.faults import NoTokenError, RateError
+from menpai_components.frames import ClientFrame, ConfirmFrame, EditFrame, StartFrame
+from menpai_components.peer import NOT_ALLOWED, TRY_LATER, Peer
+from menpai_components.settings import MOST_SOCKETS_A_CALL
+from menpai_components.tokens import Role
+
+
+class SocketRoute(ABC):
+    name: ClassVar[str]
+    role: ClassVar[Role]
+
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self._sockets: Counter[str] = Counter()
+
+    @abstractmethod
+    async def open(self, call_id: str, peer: Peer, at_close: ExitStack) -> None:
+        """Send the first frame."""
+
+    @abstractmethod
+    async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None: ...
+
+    async def serve(self, request: Request, socket: WebsocketImplProtocol, call_id: str) -> None:
+        peer = Peer(socket)
+        with ExitStack() as at_close:
+            at_close.callback(peer.release)
+            try:
+                grant = admit(self.desk.settings, request, self.role, call_id)
+                check_id(call_id, "the call's id")
+                self._check_pace(call_id)
+                at_close.enter_context(self._counted(call_id, peer))
+                await self.open(call_id, peer, at_close)
+            except Exception as error:
+                _turn_away(peer, error)
+            else:
+                if grant.expires is not None:
+                    expiry = asyncio.get_running_loop().call_later(
+                        grant.expires - time.time(),
+                        partial(_turn_away, peer, NoTokenError("the token has expired")),
+                    )
+                    at_close.callback(expiry.cancel)
+            while peer.is_open:
+                data = await peer.receive()
+                if peer.is_open:
+                    await self.desk.workers.to_the_end(self._take(call_id, peer, data))
+            await peer.closed()
+
+    async def _take(self, call_id: str, peer: Peer, data: str | bytes) -> None:
+        try:
+            self._check_pace(call_id)
+            await self.answer(call_id, peer, frames.read(data))
+        except Exception as error:
+            peer.send(frames.error(frames.read_id(data), count_fault(error)))
+
+    def _check_pace(self, call_id: str) -> None:
+        self.desk.workers.check_running()
+        self.desk.rates.charge((self.name, call_id))
+
+    @contextmanager
+    def _counted(self, call_id: str, peer: Peer) -> Iterator[None]:
+        if len(self.desk.peers) >= (most := self.desk.settings.most_sockets):
+            raise RateError(f"the server has reached its limit of {most} sockets")
+        if self._sockets[call_id] >= MOST_SOCKETS_A_CALL:
+            raise RateError(f"the call has reached its limit of {MOST_SOCKETS_A_CALL} sockets")
+        self.desk.peers.add(peer)
+        self._sockets[call_id] += 1
+        try:
+            with metrics.SOCKETS.labels(self.name).track_inprogress():
+                yield
+        finally:
+            self.desk.peers.discard(peer)
+            self._sockets[call_id] -= 1
+            if not self._sockets[call_id]:
+                del self._sockets[call_id]
+
+
+def _turn_away(peer: Peer, error: Exception) -> None:
+    fault = count_fault(error)
+    peer.send(frames.error(None, fault))
+    peer.close(NOT_ALLOWED if fault.code in ("forbidden", "refused") else TRY_LATER)
+
+
+class AssistRoute(SocketRoute):
+    name = "assist"
+    role = "agent"
+
+    async def open(self, call_id: str, peer: Peer, at_close: ExitStack) -> None:
+        room = self.desk.rooms.room(call_id)
+        at_close.callback(self.desk.rooms.leave, room, peer)
+        await self.desk.rooms.enter(room, peer)
+
+    async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
+        service, rooms, key = self.desk.service, self.desk.rooms, (call_id, str(frame.id))
+        change = partial(rooms.change, call_id, frame.id, sidebar=peer)
+        if isinstance(frame, EditFrame):
+            await change(partial(service.edit, *key, frame.field, frame.value))
+        elif isinstance(frame, ConfirmFrame):
+            await change(partial(service.confirm, *key, frame.formatted))
+        elif isinstance(frame, StartFrame):
+            await change(partial(service.start, *key, frame.address))
+        elif frame.final:
+            began = time.monotonic()
+            update = await change(partial(service.hear, *key, frame.text, frame.speaker))
+            count_turn(self.name, update, began)
+        else:
+            await rooms.preview(call_id, frame)

@@ -1,0 +1,50 @@
+"""What every HTTP answer has: JSON errors, headers that keep it private, and a page's files."""
+
+from pathlib import Path
+
+import msgspec
+from sanic import HTTPResponse
+
+from menpai_components.faults import Fault, NotFoundError
+
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    # A page's own URL holds its token.
+    "Referrer-Policy": "strict-origin",
+}
+_KINDS = {
+    ".html": "text/html; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+}
+_POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'self'"
+
+
+def json_response(value: object, status: int = 200) -> HTTPResponse:
+    return HTTPResponse(msgspec.json.encode(value), status, dict(_HEADERS), _KINDS[".json"])
+
+
+def error_response(fault: Fault) -> HTTPResponse:
+    response = json_response({"code": fault.code, "message": fault.message}, fault.status)
+    if fault.status == 401:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    elif fault.status in (429, 503):
+        response.headers["Retry-After"] = "1"
+    return response
+
+
+class Folder:
+    """A page's files. They are small, and only those found here at the start are served."""
+
+    def __init__(self, path: Path, framed_by: tuple[str, ...] = ()) -> None:
+        self._files = {file.name: file for file in path.iterdir() if file.suffix in _KINDS}
+        self._headers = _HEADERS | {"Content-Security-Policy": " ".join([_POLICY, *framed_by])}
+
+    def response(self, name: str) -> HTTPResponse:
+        if not (file := self._files.get(name)):
+            raise NotFoundError("there is no such file")
+        return HTTPResponse(file.read_bytes(), 200, dict(self._headers), _KINDS[file.suffix])

@@ -13,6 +13,7 @@ from menpai.result import Source
 _SOURCES: dict[Form, Source] = {
     Form.FORMER: "renamed",
     Form.FORMER_STEM: "renamed",
+    Form.PARTLY: "renamed",
     Form.SOUND: "corrected",
 }
 _CONFIDENCE = {"said": 0.99, "inferred": 0.98, "renamed": 0.95, "corrected": 0.9, "edited": 1}

@@ -8,6 +8,8 @@ from menpai.result import Speaker
 from menpai.spans import overlap
 
 PLACE = "place"
+# As the level of a place: a road or an estate, which the deployment's own list may locate.
+LISTED = "listed"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
 FIRM = 0.5
 
@@ -27,6 +29,8 @@ class Mention(Struct, frozen=True, omit_defaults=True):
     speaker: Speaker | None = None
     stance: Stance = "stated"
     level: str | None = None
+    # The caller said how it is written.
+    spelled: bool = False
 
     def overlaps(self, other: "Mention") -> bool:
         return self.turn == other.turn and overlap(self, other)

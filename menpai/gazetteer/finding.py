@@ -20,7 +20,7 @@ def find_places(text: str, spans: Sequence[Span]) -> list[Mention]:
     """Candidates in order of position. They may overlap; the path decides between them."""
     folded = "".join(map(_fold, text))
     labelled = {span[:2]: span.label for span in spans if span.label in LEVELS}
-    known = list(_known_names(folded))
+    known = list(gazetteer().find(folded))
     support = {edges: _support(folded, *edges, spans) for edges in known}
     support |= dict.fromkeys(_parents_with_children(folded, known), _WITH_SUFFIX)
     for edges in labelled:

@@ -8,6 +8,7 @@ _PEOPLES = (
 )
 _AUTONOMOUS = re.compile(rf"(..+?)(?:(?:{_PEOPLES})族?)*(?:自治([区州县旗])|(?<=族)([乡镇区]))")
 _ORDINARY = re.compile("(..+?)(特别行政区|地区|新区|林区|街道|苏木|[省市盟区县旗镇乡])")
+TOWN_SUFFIX = re.compile(f"(?:(?:{_PEOPLES})族?)*(?<=族)[乡镇区]|街道|苏木|[镇乡区]")
 
 # Counties become districts and towns become 街道, and people keep the word that they knew.
 _SUFFIXES = {
@@ -20,13 +21,14 @@ _SUFFIXES = {
 
 def stem(name: str) -> str:
     """The name without its suffix or peoples: 延边朝鲜族自治州 is 延边, and 滑县 stays."""
-    found = _AUTONOMOUS.fullmatch(name) or _ORDINARY.fullmatch(name)
+    autonomous = ("族" in name or "自治" in name) and _AUTONOMOUS.fullmatch(name)
+    found = autonomous or _ORDINARY.fullmatch(name)
     return found[1] if found else name
 
 
 def shortened(name: str) -> list[str]:
     """Regular short forms that keep a suffix: 延边州, 广西自治区, 三江县."""
-    found = _AUTONOMOUS.fullmatch(name)
+    found = ("族" in name or "自治" in name) and _AUTONOMOUS.fullmatch(name)
     if not found:
         return []
     if found[3]:

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from menpai.evidence import Mention
-from menpai.gazetteer.sounds import sounding_like
+from menpai.evidence import LISTED, Mention
+from menpai.gazetteer.listed import listed
+from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import Division, Form, gazetteer
 
 _FORM_WORTH = {
@@ -19,13 +20,17 @@ _FORM_WORTH = {
     Form.STEM: 0.85,
     Form.OTHER_SUFFIX: 0.8,
     Form.FORMER_STEM: 0.6,
+    Form.PARTLY: 0.6,
     Form.SOUND: 0.55,
+    Form.LISTED: 1.0,
 }
 # A stated district outranks a town.
 _LEVEL_WORTH = {"province": 1.0, "city": 1.0, "district": 0.97, "town": 0.65}
 _STANCE_WORTH = {"edited": 20.0, "confirmed": 1.5, "stated": 1.0, "denied": 0.7}
 _HEARSAY_WORTH = 0.7
 _OTHER_LEVEL_WORTH = 0.85
+# An old name that another county still bears.
+_OUTLIVED = 0.8
 _REPEAT_BONUS, _MOST_REPEATS = 0.15, 3
 _LEAST_SCORE = 0.38
 _TIE = 0.12
@@ -40,6 +45,12 @@ class Reading(NamedTuple):
     division: Division
     form: Form
     worth: float
+    likeness: float = 1
+    # 六安市寿县 is in 淮南市 now, and 余杭区乔司街道 in 临平区. Such a reading needs its county, or a town in it.
+    only_in: Division | None = None
+
+    def fits(self, leaf: Division) -> bool:
+        return not self.only_in or (self.only_in in leaf.path and leaf is not self.division)
 
 
 class Path(NamedTuple):
@@ -85,38 +96,51 @@ def may_agree(first: Mention, second: Mention) -> bool:
 
 
 def _exact(mention: Mention) -> list[Reading]:
+    if mention.level == LISTED:
+        entries = listed().resembling(mention.value)
+        return [
+            _reading(mention, e.place, Form.LISTED, likeness) for e, likeness in entries.items()
+        ]
     named = gazetteer().named(mention.value)
-    return [
-        _reading(mention, division, form)
+    in_use = any(form is Form.FULL and d.level != "town" for d, form in named.items())
+    readings = [
+        _reading(mention, division, form, _OUTLIVED if in_use and form is Form.FORMER else 1)
         for division, form in named.items()
         # 吉林 said twice is still the province, unless the model took one for the city.
         if form is not Form.STEM or division.parent not in named or division.level == mention.level
-        if mention.stance != "edited" or division.serves_as(mention.level or "")
     ]
+    if mention.stance == "edited":
+        return [reading for reading in readings if reading.division.serves_as(mention.level)]
+    for county in gazetteer().gainers.get(mention.value, ()):
+        left = any(city.startswith(mention.value) for city in county.former_cities)
+        division = county.parent if left and county.parent else county
+        readings.append(_reading(mention, division, Form.PARTLY)._replace(only_in=county))
+    return readings
 
 
 def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
-    if mention.level is None or mention.stance == "edited" or len(mention.value) < 2:
+    if mention.level in (None, LISTED) or mention.stance == "edited" or len(mention.value) < 2:
         return []
     named = gazetteer().named(mention.value)
-    alike = [d for d in sounding_like(mention.value, near) if d not in named]
+    alike = {d: like for d, like in resembling(mention.value, near).items() if d not in named}
     return [
-        _reading(mention, division, Form.SOUND)
-        for division in alike
+        _reading(mention, division, Form.SOUND, likeness)
+        for division, likeness in alike.items()
         # What names a city does not also name its county, and a 镇 is no misheard county.
         if not any(above in named for above in division.path)
         and (division.name[-1] == mention.value[-1] or division.parent not in alike)
         and (division.level == "town" or not mention.value.endswith(("镇", "乡", "街道")))
+        # A name that was spelled out was not misheard.
+        and not mention.spelled
     ]
 
 
-def _reading(mention: Mention, division: Division, form: Form) -> Reading:
-    worth = mention.weight * _FORM_WORTH[form] * _LEVEL_WORTH[division.level]
+def _reading(mention: Mention, division: Division, form: Form, likeness: float = 1) -> Reading:
+    worth = mention.weight * likeness * _FORM_WORTH[form] * _LEVEL_WORTH[division.level]
     worth *= _STANCE_WORTH[mention.stance] * (_HEARSAY_WORTH if mention.is_hearsay else 1)
-    levels = (None, "province", "city") if division.is_own_city else (None, division.level)
-    if form is not Form.FULL and mention.level not in levels:
-        worth *= _OTHER_LEVEL_WORTH
-    return Reading(mention, division, form, worth)
+    if form not in (Form.FULL, Form.LISTED) and mention.level:
+        worth *= 1 if division.serves_as(mention.level) else _OTHER_LEVEL_WORTH
+    return Reading(mention, division, form, worth, likeness)
 
 
 def _choose(mentions: Sequence[Mention], readings: Sequence[Reading]) -> Resolution:
@@ -144,7 +168,7 @@ def _choose(mentions: Sequence[Mention], readings: Sequence[Reading]) -> Resolut
 
 def _score(leaf: Division, by_division: dict[Division, list[Reading]]) -> Path | None:
     """Each stretch of text supports one level at most: the one that it is worth most to."""
-    options = [reading for division in leaf.path for reading in by_division.get(division, [])]
+    options = [r for division in leaf.path for r in by_division.get(division, ()) if r.fits(leaf)]
     taken: dict[Division, list[Reading]] = {}
     spent: set[tuple[int | None, int]] = set()
     for reading in sorted(options, key=lambda reading: -reading.worth):

@@ -1,28 +1,19 @@
-"""Divisions that sound like what was heard."""
+"""Divisions that sound or look like what was heard."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import product
 
-from menpai.gazetteer.names import stem
+from menpai.characters import look_alike, read_alike, sound_alike, sounds
+from menpai.gazetteer.names import shortened, stem
 from menpai.gazetteer.table import Division, gazetteer
 
-# Pairs that southern accents merge: zh/z, ch/c, sh/s, n/l and -ng/-n.
-_ACCENTS = re.compile("(?<=[zcs])h|(?<=[aei]n)g")
+_BY_ACCENT, _BY_LOOK, _NO_CHARACTER_SHARED = 0.8, 0.8, 0.85
 
 
-@lru_cache(maxsize=50_000)
-def _sound(text: str) -> tuple[str, ...]:
-    # pypinyin takes a third of a second to import, and a clean address never needs it.
-    from pypinyin import lazy_pinyin
-
-    return tuple(_ACCENTS.sub("", re.sub("^n", "l", syllable)) for syllable in lazy_pinyin(text))
-
-
-def _sounds(name: str) -> set[tuple[str, ...]]:
-    whole = _sound(name)
-    return {whole, whole[: len(stem(name))]}
+def _openings(name: str) -> Iterable[tuple[str, ...]]:
+    return product(*map(sounds, name[:2]))
 
 
 @cache
@@ -30,14 +21,42 @@ def _above_towns() -> dict[tuple[str, ...], list[Division]]:
     index = defaultdict(list)
     for division in gazetteer().divisions:
         if division.level != "town":
-            for sound in _sounds(division.name):
-                index[sound].append(division)
+            for opening in {
+                o for name in (division.name, *division.former) for o in _openings(name)
+            }:
+                index[opening].append(division)
     return dict(index)
 
 
-def sounding_like(text: str, near: Iterable[Division] = ()) -> list[Division]:
-    """Too many towns sound alike, so only those directly under one of `near` are offered."""
-    heard = _sounds(text)
-    towns = [town for place in near for town in place.children if town.level == "town"]
-    found = [division for sound in sorted(heard) for division in _above_towns().get(sound, [])]
-    return list(dict.fromkeys(found + [town for town in towns if heard & _sounds(town.name)]))
+def resembling(text: str, near: Iterable[Division] = ()) -> dict[Division, float]:
+    """Each with its likeness, up to 1.
+
+    Too many towns sound alike, and too many characters look alike, so those are offered only in or
+    directly under one of `near`.
+    """
+    nearby = dict.fromkeys(division for place in near for division in (place, *place.children))
+    anywhere = (d for opening in sorted(_openings(text)) for d in _above_towns().get(opening, ()))
+    found = {}
+    for division in (*anywhere, *nearby):
+        pairs = _comparable(text, division)
+        if best := max((_likeness(*pair, division in nearby) for pair in pairs), default=0):
+            found[division] = best
+    return found
+
+
+def _comparable(text: str, division: Division) -> Iterator[tuple[str, str]]:
+    short = stem(text)
+    for name in (division.name, *shortened(division.name), *division.former):
+        for pair in {(text, name), (text, stem(name)), (short, stem(name))}:
+            if len(pair[0]) == len(pair[1]):
+                yield pair
+
+
+def _likeness(heard: str, name: str, by_look: bool) -> float:
+    if sound_alike(heard, name):
+        shares = any(a == b for a, b in zip(heard[:2], name[:2], strict=True))
+        return (1 if read_alike(heard, name) else _BY_ACCENT) * (shares or _NO_CHARACTER_SHARED)
+    if not by_look or (heard[0] != name[0] and heard[1] != name[1]):
+        return 0
+    differing = [(a, b) for a, b in zip(heard, name, strict=True) if a != b]
+    return _BY_LOOK if len(differing) == 1 and look_alike(*differing[0]) else 0

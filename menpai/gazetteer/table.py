@@ -1,8 +1,7 @@
 """The compiled table of divisions, indexed by every name that each goes by."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
 from importlib.resources import files
@@ -12,24 +11,31 @@ from menpai.gazetteer import names
 LEVELS = ("province", "city", "district", "town")
 
 
-@dataclass(eq=False, slots=True)
 class Division:
-    level: str
-    code: str
-    name: str
-    parent: "Division | None" = field(repr=False)
-    former: Sequence[str] = field(default=(), repr=False)
-    children: list["Division"] = field(default_factory=list, repr=False)
+    """`former` holds its old names, `former_cities` the cities that a county has left, and
+    `carved_from` the counties that it took land from. `path` runs from the province down to it.
+    """
+
+    former: Sequence[str] = ()
+    former_cities: Sequence[str] = ()
+    carved_from: Sequence[str] = ()
+    children: Sequence["Division"] = ()
+
+    def __init__(self, level: str, code: str, name: str, parent: "Division | None") -> None:
+        self.level, self.code, self.name, self.parent = level, code, name, parent
+        self.path: tuple[Division, ...] = (*parent.path, self) if parent else (self,)
+
+    def __repr__(self) -> str:
+        return f"Division({self.full_name})"
 
     @property
-    def path(self) -> tuple["Division", ...]:
-        """From the province down to this division."""
-        return (*self.parent.path, self) if self.parent else (self,)
+    def full_name(self) -> str:
+        return "".join(division.name for division in self.path)
 
     def is_in_line_with(self, other: "Division") -> bool:
         return self in other.path or other in self.path
 
-    def serves_as(self, level: str) -> bool:
+    def serves_as(self, level: str | None) -> bool:
         return self.level == level or (level == "city" and self.is_own_city)
 
     @property
@@ -46,49 +52,107 @@ class Form(Enum):
     OTHER_SUFFIX = auto()
     STEM = auto()
     FORMER_STEM = auto()
+    # By the county that it took land from, or the city that one of its counties has left.
+    PARTLY = auto()
     SOUND = auto()
+    # By a road or an estate in the deployment's own list.
+    LISTED = auto()
+
+
+Named = dict[Division, Form]
 
 
 class Gazetteer:
     def __init__(self, table: str) -> None:
         self.divisions: list[Division] = []
-        self._named: dict[str, dict[Division, Form]] = defaultdict(dict)
-        above: list[Division] = []
+        self._named: dict[str, Named] = defaultdict(dict)
+        # Towns are nine tenths of the table, so a name of theirs is indexed when first looked up.
+        self._towns: dict[str, list[Division]] = defaultdict(list)
+        self._looked_up: dict[str, Named] = {}
+        self.gainers: dict[str, list[Division]] = defaultdict(list)
+        last = Division("", "", "", None)
+        children: list[Division] = []
+        families: dict[Division | None, list[Division]] = defaultdict(list)
         for line in table.splitlines():
-            depth, code, name, *former = line.split("\t")
-            above = [d for d in above if LEVELS.index(d.level) + 1 < int(depth)]
-            parent = above[-1] if above else None
-            division = Division(LEVELS[int(depth) - 1], code, name, parent, "".join(former).split())
-            if division.parent:
-                division.parent.children.append(division)
-            above.append(division)
+            depth, code, name, *history = line.split("\t")
+            if depth == "4":
+                children.append(division := Division("town", code, name, last))
+                self._towns[names.stem(name)].append(division)
+            else:
+                above = [d for d in last.path if d.level in LEVELS[: int(depth) - 1]]
+                division = last = Division(LEVELS[int(depth) - 1], code, name, [None, *above][-1])
+                families[division.parent].append(division)
+                division.children = children = families[division]
+                columns = [column.split() for column in (*history, "", "", "")]
+                division.former, division.former_cities, division.carved_from = columns[:3]
+                self._index(division)
             self.divisions.append(division)
-            self._index(division)
-        self.longest_name = max(map(len, self._named))
+        self._longest = {
+            name[:2]: len(name) for name in sorted([*self._named, *self._towns], key=len)
+        }
 
     def _index(self, division: Division) -> None:
-        name, former = division.name, division.former
-        forms = {
-            Form.FULL: [name, *names.shortened(name)],
-            Form.FORMER: former,
-            Form.OTHER_SUFFIX: names.with_other_suffixes(name, division.level),
-            Form.STEM: [names.stem(name)],
-            Form.FORMER_STEM: list(map(names.stem, former)),
-        }
-        for form, texts in forms.items():
-            for text in texts:
-                named = self._named[text]
-                # 长沙 and 长沙市 mean the city, and never 长沙县 within it.
-                loose = form not in (Form.FULL, Form.FORMER) and division.level != "city"
-                if not (loose and named and any(above in named for above in division.path)):
-                    named.setdefault(division, form)
+        for text, form in _forms(division):
+            _add(self._named[text], division, form)
+        for old in (*division.former_cities, *division.carved_from):
+            for text in {old, names.stem(old)}:
+                self.gainers[text].append(division)
+
+    def add_alias(self, alias: str, division: Division) -> None:
+        self._named[alias][division] = Form.FULL
+        self._looked_up.pop(alias, None)
+        self._longest[alias[:2]] = max(len(alias), self._longest.get(alias[:2], 0))
 
     @property
-    def names(self) -> Iterable[str]:
-        return self._named.keys()
+    def names(self) -> set[str]:
+        return {text for division in self.divisions for text, _ in _forms(division)}
 
-    def named(self, text: str) -> dict[Division, Form]:
-        return self._named.get(text, {})
+    def named(self, text: str) -> Named:
+        if (known := self._looked_up.get(text)) is not None:
+            return known
+        named = dict(self._named.get(text, ()))
+        for stem in dict.fromkeys((text, names.stem(text))):
+            for town in self._towns.get(stem, ()):
+                if form := next((form for name, form in _forms(town) if name == text), None):
+                    _add(named, town, form)
+        if named:
+            self._looked_up[text] = named
+        return named
+
+    def find(self, text: str) -> Iterator[tuple[int, int]]:
+        """Every stretch of `text` that is a name, in order."""
+        for start in range(len(text) - 1):
+            longest = self._longest.get(text[start : start + 2], 0)
+            ends = set()
+            for end in range(start + 2, min(start + longest, len(text)) + 1):
+                if (name := text[start:end]) in self._named:
+                    ends.add(end)
+                if name in self._towns:
+                    suffix = names.TOWN_SUFFIX.match(text, end)
+                    ends.update((end, suffix.end()) if suffix else (end,))
+            yield from ((start, end) for end in sorted(ends) if self.named(text[start:end]))
+
+
+def _forms(division: Division) -> Iterator[tuple[str, Form]]:
+    name = division.name
+    yield from ((text, Form.FULL) for text in (name, *names.shortened(name)))
+    for former in division.former:
+        yield from ((text, Form.FORMER) for text in (former, *names.shortened(former)))
+    # Where a city has no districts, people call its towns so: 东莞南城区.
+    levels = [division.level]
+    if division.level == "town" and division.parent and division.parent.level == "city":
+        levels.append("district")
+    for level in levels:
+        yield from ((text, Form.OTHER_SUFFIX) for text in names.with_other_suffixes(name, level))
+    yield names.stem(name), Form.STEM
+    yield from ((names.stem(former), Form.FORMER_STEM) for former in division.former)
+
+
+def _add(named: Named, division: Division, form: Form) -> None:
+    # 长沙 and 长沙市 mean the city, and never 长沙县 within it.
+    loose = form not in (Form.FULL, Form.FORMER) and division.level != "city"
+    if not (loose and any(above in named for above in division.path)):
+        named.setdefault(division, form)
 
 
 @cache

@@ -10,8 +10,9 @@ from menpai import InputError
 from menpai_cli.files import File
 from menpai_cli.json_files import Item, is_json, json_items
 from menpai_cli.tables import delimited
-from menpai_cli.tables.address_columns import find_columns, find_table, headed_as_address, listed
-from menpai_cli.tables.rows import TOP_ROWS, Row, cell_text
+from menpai_cli.tables.address_columns import find_columns, find_table, headed_as_address
+from menpai_cli.tables.reading import listed
+from menpai_cli.tables.rows import MOST_COLUMNS, TOP_ROWS, Row, cell_text
 from menpai_cli.vocabulary import fold, words
 
 
@@ -64,6 +65,10 @@ def _from_json(file: File, names: Sequence[str]) -> AddressList:
             record = _record(item)
             keys |= dict.fromkeys(record)
             top += [record] if len(top) < TOP_ROWS else []
+        if len(keys) > MOST_COLUMNS:
+            raise InputError(
+                f"{item.place}: the limit for a file is {MOST_COLUMNS:,} different keys"
+            )
     header = list(keys or ["text"])
     rows = [Row("", [v if isinstance(v := r.get(k), str) else "" for k in header]) for r in top]
     native = not names and "text" in header

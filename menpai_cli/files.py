@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from address_models.decoding import decode
 from menpai import InputError
 
 LARGEST_FILE_MB = 200
@@ -52,17 +53,16 @@ def split_lines(text: str, start: int = 0) -> Iterator[str]:
 
 
 def read_file(path: Path) -> File:
-    from address_models.decoding import decode
-
     piped = path == STANDARD_INPUT
     name = "standard input" if piped else name_of(path)
     limit = LARGEST_FILE_MB * 1_000_000
     try:
         with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as stream:
-            data = stream.read(limit + 1)
+            too_large = not piped and path.stat().st_size > limit
+            data = b"" if too_large else stream.read(limit + 1)
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from error
-    if len(data) > limit:
+    if too_large or len(data) > limit:
         raise InputError(f"{name}: the limit for a file is {LARGEST_FILE_MB} MB; split it")
     if data.startswith(_WORKBOOK_SIGNATURES):
         return File(name, workbook=data)

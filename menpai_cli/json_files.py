@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,11 +11,17 @@ import msgspec
 from menpai import InputError
 from menpai_cli.files import File
 
-Hook = Callable[[dict[str, Any]], Any] | None
+LONGEST_DOCUMENT = 20_000_000
+DEEPEST = 50
 
-_OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\]])')
+_OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*[{"\[\]])')
 _OBJECT_ON_A_LINE = re.compile(r'\{\s*".*\},?')
 _GAP = re.compile(r"[\s,\ufeff]*")
+_TOO_LONG = f"the limit for one JSON document is {LONGEST_DOCUMENT:,} characters"
+_TOO_DEEP = f"the limit for nesting in JSON is {DEEPEST} levels"
+_FIRST_WINDOW = 4096
+# It only finds where a document ends, and so keeps no object.
+_SKIPPING = json.JSONDecoder(object_pairs_hook=lambda _: None)
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -24,10 +30,10 @@ class Item(NamedTuple):
     text: str
     fault: str | None = None
 
-    def value(self, each_object: Hook = None) -> Any:
+    def value(self) -> Any:
         if self.fault:
             raise InputError(self.fault)
-        return json_value(self.text, each_object)
+        return json_value(self.text)
 
 
 def is_json(file: File) -> bool:
@@ -40,10 +46,14 @@ def json_items(file: File) -> Iterator[Item]:
     return (Item(*line) for line in file.lines()) if _is_json_lines(file) else _documents(file)
 
 
-def json_value(text: str, each_object: Hook = None) -> Any:
+def json_value(text: str) -> Any:
+    if len(text) > LONGEST_DOCUMENT:
+        raise InputError(_TOO_LONG)
     try:
         # Python programs write NaN for an empty cell.
-        value = json.loads(text.rstrip(","), object_hook=each_object, parse_constant=lambda _: None)
+        value = json.loads(text.rstrip(","), parse_constant=lambda _: None)
+        if text.count("[") + text.count("{") > DEEPEST and _is_too_deep(value):
+            raise RecursionError
         if _SURROGATE.search(text):
             msgspec.json.encode(value)
     except UnicodeEncodeError as error:
@@ -52,9 +62,21 @@ def json_value(text: str, each_object: Hook = None) -> Any:
         raise InputError(
             f"not one whole JSON object ({error.msg}, column {error.colno})"
         ) from error
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise InputError(_TOO_DEEP) from error
+    except ValueError as error:
         raise InputError(f"not one whole JSON object ({error})") from error
     return value
+
+
+def _is_too_deep(value: object) -> bool:
+    level = [value]
+    for _ in range(DEEPEST):
+        nested = (
+            v.values() if isinstance(v, dict) else v for v in level if isinstance(v, dict | list)
+        )
+        level = [inner for inner in chain.from_iterable(nested) if isinstance(inner, dict | list)]
+    return bool(level)
 
 
 def _is_json_lines(file: File) -> bool:
@@ -66,7 +88,7 @@ def _is_json_lines(file: File) -> bool:
 
 
 def _documents(file: File) -> Iterator[Item]:
-    text, decoder = file.text, json.JSONDecoder()
+    text = file.text
     at = count = 0
     in_array = False
     while (at := _past_gap(text, at)) < len(text):
@@ -74,20 +96,40 @@ def _documents(file: File) -> Iterator[Item]:
             at, in_array = at + 1, not in_array
             continue
         try:
-            end = decoder.raw_decode(text, at)[1]
-        except json.JSONDecodeError as error:
-            cause = f"broken or cut-off JSON ({error.msg}, column {error.colno})"
-            yield Item(f"{file.name}, line {error.lineno}", "", f"{cause}; the rest is not read")
-            return
+            document = _document_at(text, at)
         except (ValueError, RecursionError) as error:
-            yield Item(file.name, "", f"broken JSON ({error}); the rest is not read")
+            yield _broken(file, at, error)
             return
-        count += 1
-        alone = count == 1 and not in_array and _past_gap(text, end) == len(text)
-        yield Item(file.name if alone else f"{file.name}, item {count}", text[at:end])
-        at = end
+        count, at = count + 1, at + len(document)
+        alone = count == 1 and not in_array and _past_gap(text, at) == len(text)
+        yield Item(file.name if alone else f"{file.name}, item {count}", document)
     if in_array:
         yield Item(file.name, "", f"the JSON array is cut off after item {count}")
+
+
+def _document_at(text: str, at: int) -> str:
+    """The decoder sees a growing window, so that it can't build a document past the limit."""
+    size = _FIRST_WINDOW
+    while True:
+        window = text[at : at + size]
+        try:
+            return window[: _SKIPPING.raw_decode(window)[1]]
+        except json.JSONDecodeError as error:
+            # The window's edge may cut a string anywhere, and another token near its end.
+            cut = error.msg.startswith("Unterminated") or error.pos > len(window) - 20
+            if not cut or at + size >= len(text):
+                raise json.JSONDecodeError(error.msg, text, at + error.pos) from None
+            if size == LONGEST_DOCUMENT:
+                raise InputError(_TOO_LONG) from None
+        size = min(8 * size, LONGEST_DOCUMENT)
+
+
+def _broken(file: File, at: int, error: Exception) -> Item:
+    cause = _TOO_DEEP if isinstance(error, RecursionError) else str(error)
+    if isinstance(error, json.JSONDecodeError):
+        at, cause = error.pos, f"broken or cut-off JSON ({error.msg}, column {error.colno})"
+    line = file.text.count("\n", 0, at) + 1
+    return Item(f"{file.name}, line {line}", "", f"{cause}; the rest is not read")
 
 
 def _past_gap(text: str, at: int) -> int:

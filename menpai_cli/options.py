@@ -15,6 +15,13 @@ Database = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print each result as one line of JSON.")]
+WorkerCount = Annotated[
+    int, typer.Option("--workers", min=1, max=61, help="How many processes share the work.")
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers are to do the work."),
+]
 Host = Annotated[str, typer.Option(help="The server's address.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The server's port.")]
 

@@ -4,17 +4,16 @@ import importlib.util
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NoReturn, TypeVar, get_args
+from typing import NoReturn, get_args
 
 import msgspec
 import typer
 
+from menpai.limits import InputError
 from menpai.result import Result, Verdict
-
-Item = TypeVar("Item")
 
 # A terminal would obey these.
 _CONTROL = re.compile("[\0-\x1f\x7f-\x9f]")
@@ -48,9 +47,23 @@ def fail(message: str) -> NoReturn:
     raise typer.Exit(1)
 
 
+@contextmanager
+def stopping_cleanly(*errors: type[Exception], advice: str = "") -> Iterator[None]:
+    """Refused input, these `errors` and Ctrl-C each end the command with one line."""
+    expected = (InputError, *errors)
+    try:
+        yield
+    except expected as error:
+        fail(str(error))
+    except KeyboardInterrupt:
+        complain(f"stopped; {advice}" if advice else "stopped")
+        raise typer.Exit(130) from None
+
+
 def require(extra: str, *modules: str) -> None:
     if not all(map(importlib.util.find_spec, modules)):
-        fail(f'this needs an extra: on Python 3.10, run pip install ".[{extra}]" in the source')
+        python = "" if extra == "dask" else "on Python 3.10, "
+        fail(f'this needs an extra: {python}run pip install ".[{extra}]" in the source')
 
 
 @dataclass
@@ -86,8 +99,18 @@ def progress(description: str, total: float, shown: bool) -> Iterator[Callable[[
         yield lambda amount: bar.advance(task, amount)
 
 
-def with_progress(items: Collection[Item], description: str) -> Iterator[Item]:
-    with progress(description, len(items), shows_progress()) as advance:
-        for item in items:
-            yield item
-            advance(1)
+@contextmanager
+def counting(shown: bool) -> Iterator[Callable[[str], None]]:
+    """For work whose size is not known beforehand. Gives a function that says how far it is."""
+    if not shown:
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), "{task.description}", TimeElapsedColumn()
+    with Progress(
+        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
+    ) as line:
+        task = line.add_task("Starting", total=None)
+        yield lambda words: line.update(task, description=words)

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import menpai
-from menpai_cli.options import AsJson
-from menpai_cli.output import fail, print_result
+from menpai_cli.options import AsJson, Scheduler, WorkerCount
+from menpai_cli.output import print_result, stopping_cleanly
 
 
 def parse(
@@ -25,19 +25,21 @@ def parse(
         Path | None,
         typer.Option(help="Write your rows and their results to this .xlsx, .csv or .jsonl file."),
     ] = None,
+    workers: WorkerCount = 1,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Standardise written addresses. Nothing is stored."""
-    try:
+    with stopping_cleanly():
         if text is None and file is not None:
             from menpai_cli.parse_file import parse_file
+            from menpai_cli.workers import working
 
-            parse_file(file, column or (), sheet, out, as_json)
+            with working(workers, scheduler) as pool:
+                parse_file(file, column or (), sheet, out, as_json, pool)
         elif text is None or file is not None:
             raise typer.BadParameter("give either an address or --file")
-        elif column or sheet or out:
-            raise typer.BadParameter("--column, --sheet and --out go with --file")
+        elif column or sheet or out or scheduler or workers > 1:
+            raise typer.BadParameter("every option but --json goes with --file")
         else:
             print_result(menpai.parse(text), as_json)
-    except menpai.InputError as error:
-        fail(str(error))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from itertools import islice
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from menpai_cli.output import Tally, complain, print_json, print_result, progres
 from menpai_cli.tables import results
 from menpai_cli.tables.rows import column_letters
 from menpai_cli.tables.writing import is_table, json_writer, table_writer
+from menpai_cli.workers import Workers
 
 _BATCH = 256
 _COLUMNS = (*results.ADDRESS_COLUMNS, "error")
@@ -25,7 +26,12 @@ Write = Callable[[Entry, Mapping[str, Any]], None]
 
 
 def parse_file(
-    path: Path, columns: Sequence[str], sheet: str | None, out: Path | None, as_json: bool
+    path: Path,
+    columns: Sequence[str],
+    sheet: str | None,
+    out: Path | None,
+    as_json: bool,
+    pool: Workers,
 ) -> None:
     writer = _table_beside if out and is_table(out) else _json_beside
     addresses = read_addresses(read_file(path), columns, sheet)
@@ -40,7 +46,7 @@ def parse_file(
         writer(out, addresses.header) if out else nullcontext(lambda *_: None) as write,
         progress("Parsing", _count(addresses) if shown else 0, shown) as advance,
     ):
-        for entry, result in _parsed(addresses.entries()):
+        for entry, result in _parsed(addresses.entries(), pool):
             if result:
                 tally.verdicts[result["verdict"]] += 1
                 write(entry, result)
@@ -63,10 +69,9 @@ def _count(addresses: AddressList) -> int:
     return sum(1 for _ in addresses.entries())
 
 
-def _parsed(entries: Iterator[Entry]) -> Iterator[tuple[Entry, ParseResult | None]]:
-    while batch := [_checked(entry) for entry in islice(entries, _BATCH)]:
-        parsed = iter(menpai.parse_many([entry.text for entry in batch if not entry.fault]))
-        yield from ((entry, None if entry.fault else next(parsed)) for entry in batch)
+def _parsed(entries: Iterator[Entry], pool: Workers) -> Iterator[tuple[Entry, ParseResult | None]]:
+    tasks = ((entry, None if entry.fault else entry.text) for entry in map(_checked, entries))
+    return pool.map(menpai.parse_many, tasks, _BATCH)
 
 
 def _checked(entry: Entry) -> Entry:
@@ -100,16 +105,12 @@ def _json_beside(path: Path, header: list[str]) -> Iterator[Write]:
 
         def write(entry: Entry, result: Mapping[str, Any]) -> None:
             own = entry.own
-            add(
-                {
-                    **(own if isinstance(own, dict) else dict(zip(keys, own, strict=True))),
-                    ours: result,
-                }
-            )
+            named = own if isinstance(own, dict) else dict(zip(keys, own, strict=True))
+            add({**named, ours: result})
 
         yield write
 
 
 def _unused(name: str, taken: Collection[str]) -> str:
-    candidates = (name, *(f"{name}_{number}" for number in range(2, len(taken) + 2)))
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
     return next(candidate for candidate in candidates if candidate not in taken)

@@ -1,70 +1,76 @@
 """menpai replay"""
 
-import unicodedata
-from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import Annotated
 
-import msgspec
 import typer
 
-from menpai import InputError
-from menpai.result import Speaker
-from menpai_cli.files import read_lines
-from menpai_cli.options import AsJson, Database
-from menpai_cli.output import complain, fail, print_result, with_progress
-
-if TYPE_CHECKING:
-    from menpai_db.service import CallService
-
-
-class SpokenTurn(msgspec.Struct):
-    text: str
-    speaker: str | None = None
-
-    def role(self) -> Speaker | None:
-        """However it was typed. The engine refuses an unknown one."""
-        typed = unicodedata.normalize("NFKC", self.speaker or "").strip().lower()
-        return cast(Speaker, typed) or None
-
-
-class Transcript(msgspec.Struct):
-    call_id: str | int
-    turns: list[SpokenTurn]
+from menpai_cli.options import AsJson, Database, Scheduler, WorkerCount
+from menpai_cli.output import stopping_cleanly
 
 
 def replay(
-    paths: Annotated[list[Path], typer.Argument(help="JSON Lines files, a call a line.")],
+    paths: Annotated[
+        list[Path], typer.Argument(help="Transcripts, or folders of them; - is standard input.")
+    ],
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SPEAKER", help="The agent's number or name in the files."),
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KIND=NAME",
+            help="A table's column of text, id, speaker, time or order, as in text=识别稿.",
+        ),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(help="Write an HTML page to review, doubtful calls first.")
+    ] = None,
+    to: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Play the calls into a running server or sidebar."),
+    ] = None,
+    speed: Annotated[
+        float, typer.Option(min=0.1, help="With --to: how many times faster than speech.")
+    ] = 1,
+    workers: WorkerCount = 1,
+    scheduler: Scheduler = None,
     db: Database = None,
     as_json: AsJson = False,
 ) -> None:
     """Find the address in each transcribed call, store it and print it."""
+    from menpai_cli.replaying.run import replay_files
+    from menpai_cli.transcripts.reading import Choices
+
+    if to and (db or scheduler or workers > 1):
+        raise typer.BadParameter("with --to, the server does the work and stores the calls")
+    if speed != 1 and not to:
+        raise typer.BadParameter("--speed goes with --to")
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise typer.BadParameter("the name after --report must end in .html")
+    choices = Choices(agent or (), _columns(column or []))
+    if to:
+        from menpai_cli.replaying.playing import Player
+
+        with stopping_cleanly():
+            replay_files(paths, choices, Player(to, speed).played, report, as_json)
+        return
+
+    from menpai_cli.replaying.storing import storing
     from menpai_db.database import StorageError
-    from menpai_db.service import CallService
 
-    try:
-        with closing(CallService(db)) as service:
-            faults = sum(_replay_file(service, path, as_json) for path in paths)
-    except StorageError as error:
-        fail(str(error))
-    if faults:
-        raise typer.Exit(1)
+    with (
+        stopping_cleanly(StorageError, advice="the same command goes on from here"),
+        storing(db, workers, scheduler) as stored,
+    ):
+        replay_files(paths, choices, stored, report, as_json)
 
 
-def _replay_file(service: "CallService", path: Path, as_json: bool) -> int:
-    """Returns the number of faults."""
-    try:
-        lines = read_lines(path)
-    except InputError as error:
-        complain(str(error))
-        return 1
-    faults = 0
-    for line in with_progress(lines, "Replaying"):
-        try:
-            call = msgspec.json.decode(line.text, type=Transcript)
-            turns = [(turn.role(), turn.text) for turn in call.turns]
-            print_result(service.replay(str(call.call_id), turns), as_json)
-        except (InputError, msgspec.DecodeError) as error:
-            faults += 1
-            complain(f"{line.place}: {error}")
-    return faults
+def _columns(options: list[str]) -> dict[str, str]:
+    from menpai_cli.transcripts.table_columns import KINDS
+
+    chosen = {kind: name for kind, _, name in (option.partition("=") for option in options)}
+    if not all(kind in KINDS and name for kind, name in chosen.items()):
+        raise typer.BadParameter(f"--column takes KIND=NAME, and a KIND of {', '.join(KINDS)}")
+    return chosen

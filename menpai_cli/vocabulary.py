@@ -20,6 +20,11 @@ def any_of(name: str, key: str) -> re.Pattern[str]:
     return re.compile("|".join(f"(?:{entry})" for entry in words(name)[key]), re.IGNORECASE)
 
 
+@cache
+def each_of(name: str, key: str) -> list[re.Pattern[str]]:
+    return [re.compile(entry, re.IGNORECASE) for entry in words(name)[key]]
+
+
 def fold(name: str) -> str:
     """A name without the ways of typing it: width, case, spaces and marks."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).lower()

@@ -22,8 +22,10 @@ address_cell: ['[省市].{1,10}[区县旗镇乡]', '..[区县市镇乡].{1,12}[�
 id: [
   '(通话|呼叫|会话|对话|录音|通話)(记录)?(id|编号|編號|流水号?|标识|号|序号)',
   '(call|session|conversation|dialog(ue)?|contact|recording)(id|no|number)?', 流水号,
-  '(录音|音频)?文件名?称?', '录音名?称?', '(file|audio|wav)(name)?', '(工单|任务)(id|编?号)', '(ticket|task)(id|no)', tid,
+  '(录音|音频)?文件名?称?', '录音名?称?', '(file|audio|wav)(name)?', '(工单|任务|话单)(id|编?号)', '(ticket|task)(id|no)', tid,
 ]
+# Two calls that share an id differ in these.
+of_call: ['(主叫|被叫|来电|客户|用户)(号码|电话)', '(通话|呼叫|来电)日期', '(caller|callee|phone)number']
 # These may number the rows and not the calls.
 perhaps_id: [id, 编号]
 speaker: [
@@ -31,11 +33,11 @@ speaker: [
   身份, '话者', 'speaker(id|label|name)?', spk, participant, '声道(id|号)?', '通道', 'channel(id)?',
 ]
 text: [
-  '(转写|转录|识别|对话|通话|会话|说话|发言|语音|录音|消息|聊天|文本|asr)+(文本|内容|结果|文字)', '内容|內容', 文本, 文字, '对话', '话术', '句子|语句',
+  '(转写|转录|识别|对话|通话|会话|说话|发言|语音|录音|消息|聊天|文本|asr)+(文本|内容|结果|文字)', '内容|內容', 文本, 文字, '对话', '话术', '句子|语句', '转写|转录', onebest,
   '(对话|通话|聊天)记录', 'transcript(ion)?(text)?', text, content, utterance, sentence, words, message, 'dialog(ue)?',
 ]
 time: [
   '(说话|发言|句子|发送)(开始)?时间', '(开始|起始|開始)(时间|時間|毫秒)?', '(start|begin)(time|ms|offset\w*)?',
-  '时间[戳点]?', 'time(stamp)?', '(日期时间|datetime)', offset,
+  '时间[戳点]?', 'time(stamp)?', '(日期时间|datetime)', offset, bg,
 ]
 order: ['(句子|对话|语句)(序号|顺序)', '轮次', '序号|序號', 顺序, 行号, 'turn(id|no|index)?', 'seq(uence)?(no)?', order, index, 'no']

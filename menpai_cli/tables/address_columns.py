@@ -8,14 +8,22 @@ from itertools import islice, takewhile
 from menpai import InputError
 from menpai_cli.files import File
 from menpai_cli.tables import delimited
-from menpai_cli.tables.reading import Table, columns_named, columns_of, grids, tables
-from menpai_cli.tables.rows import TOP_ROWS, Grid, Row, column_letters
+from menpai_cli.tables.reading import (
+    Table,
+    column_named,
+    columns_named,
+    columns_of,
+    grids,
+    listed,
+    tables,
+)
+from menpai_cli.tables.rows import TOP_ROWS, Grid, Row
 from menpai_cli.vocabulary import any_of
 
 
 def find_table(file: File, names: Sequence[str], sheet: str | None, is_table: bool) -> Table | None:
     """A file that may be plain text is a table only if it has a well-known header."""
-    among = _chosen(file, grids(file), sheet)
+    among = grids(file, sheet)
     found = tables(among, partial(_rate, names=names, is_table=is_table))
     if is_table and not (found := found or _without_known_header(among)):
         raise InputError(f"{file.name}: the table is empty")
@@ -23,16 +31,6 @@ def find_table(file: File, names: Sequence[str], sheet: str | None, is_table: bo
         choices = ", ".join(table.grid.sheet for table in found)
         raise InputError(f"{file.name}: addresses may be on sheets {choices}; choose with --sheet")
     return found[0] if found else None
-
-
-def _chosen(file: File, among: list[Grid], sheet: str | None) -> list[Grid]:
-    if sheet is None:
-        return among
-    names = [grid.sheet for grid in among]
-    if not (found := columns_named(sheet, names)):
-        choices = ", ".join(filter(None, names)) or "none"
-        raise InputError(f"{file.name}: no sheet is named {sheet}; its sheets: {choices}")
-    return [among[found[0]]]
 
 
 def _rate(header: list[str], names: Sequence[str], is_table: bool) -> int:
@@ -68,7 +66,7 @@ def _without_known_header(among: Sequence[Grid]) -> list[Table]:
 
 def find_columns(file: File, header: list[str], names: Sequence[str], top: list[Row]) -> list[int]:
     if names:
-        return [_column_named(file, header, name) for name in names]
+        return [column_named(file.name, header, name) for name in names]
     filled = [i for i in range(len(header)) if any(row.text(i) for row in top)]
     found = headed_as_address(header) or [
         column
@@ -90,21 +88,5 @@ def headed_as_address(header: Sequence[str]) -> list[int]:
     return sure or sorted(others)
 
 
-def _column_named(file: File, header: Sequence[str], name: str) -> int:
-    letters = [column_letters(column) for column in range(len(header))]
-    numbers = [str(column + 1) for column in range(len(header))]
-    found = columns_named(name, header) or columns_named(name, letters)
-    found = found or columns_named(name, numbers)
-    if len(found) != 1:
-        cause = "several columns are" if found else "no column is"
-        choices = listed(header, found or range(len(header)))
-        raise InputError(f"{file.name}: {cause} named {name}; choose from {choices}")
-    return found[0]
-
-
 def _is_address(cell: str) -> bool:
     return bool(any_of("headers", "address_cell").search(cell))
-
-
-def listed(header: Sequence[str], columns: Sequence[int]) -> str:
-    return ", ".join(f"{column_letters(i)} ({header[i]})".removesuffix(" ()") for i in columns)

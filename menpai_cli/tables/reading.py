@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from menpai import InputError
 from menpai_cli.files import File
 from menpai_cli.tables.delimited import splittings
-from menpai_cli.tables.rows import TOP_ROWS, Grid, Row, cell_text
+from menpai_cli.tables.rows import TOP_ROWS, Grid, Row, cell_text, column_letters
 from menpai_cli.vocabulary import any_of, fold
 
 _REMARK = re.compile(r"(?<=\S)\s*[(（\[【][^()（）\[\]【】]*[)）\]】]")
@@ -37,16 +38,20 @@ class Table:
                 cells[last] = self.grid.separator.join(map(cell_text, cells[last:]))
             yield replace(row, cells=cells[: last + 1], spilled=spilled)
 
-    def describe(self) -> str:
-        return ", ".join(filter(None, self.header)) or "none"
 
-
-def grids(file: File) -> list[Grid]:
+def grids(file: File, sheet: str | None = None) -> list[Grid]:
+    """`sheet` is the user's choice among a workbook's sheets."""
     if not file.workbook:
         return splittings(file)
     from menpai_cli.tables.workbooks import sheets
 
-    return sheets(file)
+    among = sheets(file)
+    if sheet is None:
+        return among
+    names = [grid.sheet for grid in among]
+    if not (found := columns_named(sheet, names)):
+        raise InputError(f"{file.name}: no sheet is named {sheet}; its sheets: {', '.join(names)}")
+    return [among[found[0]]]
 
 
 def tables(among: Sequence[Grid], rate: Callable[[list[str]], int]) -> list[Table]:
@@ -82,3 +87,19 @@ def columns_named(name: str, header: Sequence[str]) -> list[int]:
         if found := [i for i, title in enumerate(header) if typed(title) == typed(name) != ""]:
             return found
     return []
+
+
+def column_named(place: str, header: Sequence[str], name: str) -> int:
+    letters = [column_letters(column) for column in range(len(header))]
+    numbers = [str(column + 1) for column in range(len(header))]
+    found = columns_named(name, header) or columns_named(name, letters)
+    found = found or columns_named(name, numbers)
+    if len(found) != 1:
+        cause = "several columns are" if found else "no column is"
+        choices = listed(header, found or range(len(header)))
+        raise InputError(f"{place}: {cause} named {name}; choose from {choices}")
+    return found[0]
+
+
+def listed(header: Sequence[str], columns: Sequence[int]) -> str:
+    return ", ".join(f"{column_letters(i)} ({header[i]})".removesuffix(" ()") for i in columns)

@@ -8,6 +8,7 @@ import msgspec
 
 # A title and notes may stand above the header, so this many rows are searched for it.
 TOP_ROWS = 30
+MOST_COLUMNS = 1000
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from io import BytesIO
+from typing import IO
 
 from python_calamine import (
     CalamineError,
@@ -18,12 +19,12 @@ from python_calamine import (
 
 from menpai import InputError
 from menpai_cli.files import File
-from menpai_cli.tables.rows import Grid, Row
+from menpai_cli.tables.rows import MOST_COLUMNS, Grid, Row, column_letters
 
-LARGEST_UNPACKED_MB = 1000
-MOST_CELLS = 50_000_000
+LARGEST_UNPACKED_MB = 500
+MOST_CELLS = 10_000_000
 
-_EXTENT = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
 
 
 def sheets(file: File) -> list[Grid]:
@@ -48,19 +49,32 @@ def _check_size(file: File) -> None:
     if not file.workbook.startswith(b"PK"):
         return
     with zipfile.ZipFile(BytesIO(file.workbook)) as archive:
+        if "xl/workbook.xml" not in archive.namelist():
+            advice = "unpack it, or save it as .xlsx"
+            raise InputError(f"{file.name}: a zip archive that is no Excel workbook; {advice}")
         if sum(part.file_size for part in archive.infolist()) > LARGEST_UNPACKED_MB * 1_000_000:
             raise InputError(f"{file.name}: it unpacks to over {LARGEST_UNPACKED_MB} MB; split it")
+        cells = 0
         for name in archive.namelist():
             with archive.open(name) as part:
-                extent = _EXTENT.search(part.read(4096))
-            if extent:
-                letters, rows = extent[1], int(extent[2])
-                columns = sum((code - 64) * 26**power for power, code in enumerate(letters[::-1]))
-                if columns * rows > MOST_CELLS:
-                    raise InputError(
-                        f"{file.name}: a sheet reaches to {letters.decode()}{rows}, and the limit "
-                        f"is {MOST_CELLS:,} cells; delete the rows and columns that are not used"
-                    )
+                columns, rows = _reach(part)
+            if (cells := cells + columns * rows) > MOST_CELLS or columns > MOST_COLUMNS:
+                raise InputError(
+                    f"{file.name}: a sheet reaches to {column_letters(columns - 1)}{rows}, and the "
+                    f"limits are {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells; delete the "
+                    "cells that are not used"
+                )
+
+
+def _reach(part: IO[bytes]) -> tuple[int, int]:
+    """By its filled cells: the extent that a sheet states may be missing, or wrong."""
+    letters, rows, tail = b"", 0, b""
+    while chunk := part.read(1 << 20):
+        if cells := _FILLED_CELL.findall(tail + chunk):
+            letters = max(letters, *{found for found, _ in cells}, key=lambda at: (len(at), at))
+            rows = max(rows, *(int(row) for _, row in cells))
+        tail = chunk[-300:]
+    return sum((code - 64) * 26**power for power, code in enumerate(letters[::-1])), rows
 
 
 def _rows(name: str, sheet: CalamineSheet) -> Iterator[Row]:

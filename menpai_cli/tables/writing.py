@@ -21,10 +21,12 @@ JSON_SUFFIXES = (".jsonl", ".json")
 AddRow = Callable[[Sequence[object]], None]
 
 _FORMULA = re.compile(r"(?!-[\d.]*$)\s*[-=+@＝＋－＠]")
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 # What Excel would alter: 0571, a long number, 1E5, 3-2, 3月2日 or Mar-2. A whole date is let be.
 _ALTERED = re.compile(
     r"(?!(19|20)\d\d[-/](0?[1-9]|1[0-2])[-/]\d\d?$)"
-    r"(0\d+|\d{12,}|\d+e[-+]?\d+|\d+([-/:]\d+){1,2}|\d+月\d+日|[a-z]{3}-?\d{1,4}|\d\d?-[a-z]{3})",
+    r"(0\d+|\d{12,}|\d+e[-+]?\d+|\d{1,4}([-/:]\d{1,4}){1,2}|\d+月\d+日"
+    rf"|{_MONTH}-?\d{{1,4}}|\d\d?-{_MONTH})",
     re.IGNORECASE,
 )
 _TIME_FORMATS = {

@@ -1,0 +1,26 @@
+# Who is speaking. Each entry is a regular expression.
+
+# A speaker's label, in lower case and without spaces or marks. It may go on with a name or a
+# number, as in 客服小王. An agent's word is tried first, since 客户经理 is no caller.
+agent: [坐席, 座席, 客服, 话务员, 話務員, 接线员, 机器人, 機器人, 客户经理, 工作人员, 专员, agent, operator, assistant, bot, robot, ivr]
+caller: [客户, 客戶, 用户, 用戶, 顾客, 顧客, '来电[人者]', '來電[人者]', 访客, 市民, 买家, 先生, 女士, caller, customer, client, user]
+# What may stand before a number or a letter that says nothing of the role.
+numbered: ['说话[人者]', '說話[人者]', '发言[人者]', '發言[人者]', 讲话人, 话者, 角色, 声道, 通道, speaker, spk, channel, ch]
+nobody: [未知, 无, unknown, none, 'null', nan, na]
+# Before a colon, these name a fact and not a speaker.
+fact: [
+  '.*(地址|住址|电话|手机|号码|姓名|时间|时长|日期|编号|备注|邮编|结果|内容|类型|标题|工号|评价|信息|记录)',
+  '.*(address|phone|date|time|note|title)', '收[货件]人', 联系人, 'https?',
+]
+
+# What only one side of a call tends to say. Each cue counts once a turn.
+agent_says: [
+  '[为為]您(服[务務]|安排|登[记記]|查[询詢]|转接)', '[帮幫给給]您', '可以[帮幫]', '工[号號]', '感[谢謝](您的)?[来來致][电電]', '祝您',
+  '([这這]里是|我是|我们是).{0,10}(客服|中心|快递|物流|公司|热线|售后)',
+  '您(的|家|那边|[现現]在|是在|在哪|住|贵姓|方便|提供|稍等|看|留)', '(麻[烦煩]|[请請])(您|你)?(说|报|提供|讲|留)',
+  '(送|寄|装|住)(到|在)?哪', '哪(个|個|条|條|一?栋)(省|城?市|区|區|县|镇|街道|路|小区|位置|地方)?', '(几|幾|多少)(号|號|栋|幢|单元|楼|室)',
+  '(地址|位置|门牌号|房间号|房号).{0,3}(呢|是多少|是什么|在哪|说一下)', '核[对對实]', '确认一下', '(对|對|是)(吧|吗|嗎)', '稍等', '还有(什么|其他)',
+]
+caller_says: [
+  '我(家|们家|住|在|要|想|的|买|订|下的|搬)', '[帮幫给給]我', '你[们們]', '^[嗯啊哦，, ]*([对對]|是的|没错|不是|不对)',
+]

@@ -1,0 +1,1 @@
+"""What `menpai replay` does with the calls that it has read."""

@@ -1,0 +1,88 @@
+"""The review page. Calls wait on disk by verdict, so that memory stays flat."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import IO, Any
+
+from menpai.result import CallResult, Turn
+from menpai_cli.files import writing
+from menpai_cli.transcripts.calls import Fault
+from menpai_cli.vocabulary import words
+
+_FAULTS = "faults"
+
+
+class Report:
+    def __init__(self, parts: dict[str, IO[str]]) -> None:
+        from jinja2 import Environment, PackageLoader, StrictUndefined
+
+        self._pages = Environment(
+            loader=PackageLoader("menpai_cli.replaying", "."),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._pages.globals.update(words("labels"), pieces=_pieces)
+        self._macros: Any = self._pages.get_template("report_parts.html").module
+        self._parts = parts
+        self._counts: Counter[str] = Counter()
+
+    def add_call(self, place: str, result: CallResult, remarks: Sequence[str]) -> None:
+        self._add(result["verdict"], self._macros.card(place, result, remarks))
+
+    def add_fault(self, fault: Fault) -> None:
+        self._add(_FAULTS, self._macros.fault(str(fault)))
+
+    def _add(self, part: str, markup: str) -> None:
+        self._parts[part].write(markup)
+        self._counts[part] += 1
+
+    def page(self) -> Iterator[str]:
+        for part in self._parts.values():
+            part.seek(0)
+        page = self._pages.get_template("report.html")
+        return page.generate(written=self._parts, counts=self._counts, now=datetime.now())
+
+
+@contextmanager
+def reporting(path: Path) -> Iterator[Report]:
+    with writing(path) as draft, ExitStack() as stack:
+
+        def opened(file: Path) -> IO[str]:
+            return stack.enter_context(file.open("w+", encoding="utf-8", errors="replace"))
+
+        names = (_FAULTS, *words("labels")["verdicts"])
+        report = Report({name: opened(draft.with_name(name)) for name in names})
+        yield report
+        opened(draft).writelines(report.page())
+
+
+def _pieces(result: CallResult, index: int) -> Iterator[tuple[str, str | None, str]]:
+    """A turn's whole text as (words, label, kind).
+
+    The words that a field came from are `used` or `doubted`, and other entities are `unused`.
+    """
+    turn: Turn = result["turns"][index]
+    marks = [
+        (span["start"], span["end"], key, "doubted" if field["doubted"] else "used")
+        for key, field in result["fields"].items()
+        for span in field["spans"]
+        if span["turn"] == index
+    ]
+    marks += [
+        (entity["start"], entity["end"], entity["label"], "unused")
+        for entity in turn["entities"]
+        if not any(start < entity["end"] and entity["start"] < end for start, end, *_ in marks)
+    ]
+    reached = 0
+    for start, end, label, kind in sorted(marks, key=lambda mark: mark[0]):
+        if start >= reached:
+            yield turn["text"][reached:start], None, ""
+            yield turn["text"][start:end], label, kind
+            reached = end
+    yield turn["text"][reached:], None, ""

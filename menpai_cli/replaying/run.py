@@ -1,0 +1,56 @@
+"""From paths to printed results, a report and the counts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+from menpai.result import CallResult
+from menpai_cli.output import Tally, complain, counting, print_result, shows_progress
+from menpai_cli.replaying.report import reporting
+from menpai_cli.transcripts.calls import Fault
+from menpai_cli.transcripts.folders import files_in
+from menpai_cli.transcripts.reading import Call, Choices, read_calls
+
+Outcome = tuple[Call, CallResult] | Fault
+Replayer = Callable[[Iterator[Call | Fault]], Iterator[Outcome]]
+
+
+def replay_files(
+    paths: Sequence[Path], choices: Choices, replayer: Replayer, page: Path | None, as_json: bool
+) -> None:
+    files = list(files_in(paths))
+    tally, begun = Tally(), 0
+
+    def calls() -> Iterator[Call | Fault]:
+        nonlocal begun
+        for file in files:
+            begun += 1
+            yield from [file] if isinstance(file, Fault) else read_calls(file, choices)
+
+    with (
+        reporting(page) if page else nullcontext() as report,
+        counting(shows_progress()) as show,
+    ):
+        for outcome in replayer(calls()):
+            if isinstance(outcome, Fault):
+                tally.faults += 1
+                complain(str(outcome))
+                if report:
+                    report.add_fault(outcome)
+                continue
+            call, result = outcome
+            remarks = [*call.remarks, *_renamed(call, result)]
+            for remark in remarks:
+                complain(f"{call.place}: {remark}")
+            print_result(result, as_json)
+            tally.verdicts[result["verdict"]] += 1
+            if report:
+                report.add_call(call.place, result, remarks)
+            show(f"Replayed {tally.verdicts.total():,} calls; file {begun:,} of {len(files):,}")
+    tally.finish("Calls")
+
+
+def _renamed(call: Call, result: CallResult) -> list[str]:
+    if result["call_id"] not in call.ids[1:]:
+        return []
+    return [f"a different call is stored as {call.ids[0]}, so this one is {result['call_id']}"]

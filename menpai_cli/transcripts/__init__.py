@@ -1,0 +1,1 @@
+"""Transcripts as call centres hold them. `reading` picks the reader, and each has a file."""

@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from address_models.onnx_model import ModelError
-from menpai_cli import chat, evaluate, generate, parse, replay, serve, train
+from menpai_cli import chat, evaluate, export, generate, parse, replay, serve, train
 from menpai_cli.output import fail
 
 
@@ -28,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for verb in (serve.serve, chat.chat, replay.replay, parse.parse, generate.generate):
+for verb in (serve.serve, chat.chat, replay.replay, parse.parse, export.export, generate.generate):
     app.command()(verb)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")

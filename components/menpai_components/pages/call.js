@@ -1,11 +1,19 @@
 // The call as the frames of the assist socket have told it.
 
+// A recogniser may stop in mid-sentence.
+const PREVIEW_MS = 10_000;
+
 export class Call {
   result = null;
   turns = [];
   // What each speaker is saying now, the latest last.
   previews = new Map();
   #version = -1;
+  #onExpiry;
+
+  constructor(onExpiry) {
+    this.#onExpiry = onExpiry;
+  }
 
   // False if turns were missed, which only a new connection mends.
   take(frame, opening) {
@@ -13,10 +21,7 @@ export class Call {
       this.previews.clear();
       this.turns = [];
     } else if (frame.type === "preview") {
-      this.previews.delete(frame.speaker);
-      if (frame.text.trim()) this.previews.set(frame.speaker, frame.result);
-      return true;
-    } else if (frame.version < this.#version) {
+      this.#preview(frame);
       return true;
     }
     if (frame.first_turn > this.turns.length) return false;
@@ -37,5 +42,15 @@ export class Call {
   // What the result would be if the words being said were final.
   get forecast() {
     return [...this.previews.values()].findLast((preview) => !preview.stale) ?? null;
+  }
+
+  #preview({ speaker, text, result }) {
+    this.previews.delete(speaker);
+    if (text.trim()) this.previews.set(speaker, result);
+    setTimeout(() => {
+      if (this.previews.get(speaker) !== result) return;
+      this.previews.delete(speaker);
+      this.#onExpiry();
+    }, PREVIEW_MS);
   }
 }

@@ -26,12 +26,15 @@ export class Editor {
       id: "typed", maxLength: LONGEST_VALUE, autocomplete: "off", spellcheck: false,
       placeholder: LEVELS.includes(field) ? "汉字、拼音或首字母" : "",
       onkeydown: (event) => this.#onKey(event),
+      oninput: () => {
+        setText(this.#hint, "");
+        this.#suggest(this.#input.value);
+      },
     });
     const label = element("label", { className: "label", htmlFor: "typed" }, FIELDS[field]);
     this.node = element("div", { className: "editor" }, label, this.#input, this.#hint);
     if (LEVELS.includes(field)) {
       this.#suggestions = new Suggestions(this.#input, (place) => this.#pick(place));
-      this.#input.oninput = () => this.#suggest(this.#input.value);
     }
     this.node.append(this.#buttons(), this.#suggestions?.node ?? "");
   }
@@ -58,10 +61,15 @@ export class Editor {
   }
 
   leave() {
-    const typed = this.#input.value.trim() !== this.#original;
+    const typed = this.#input.value.trim() !== this.#original && !this.#isPinyin();
     if (typed) this.#save();
     else this.#close();
     return typed;
+  }
+
+  // Letters in a division's box are a search, and no name.
+  #isPinyin() {
+    return LEVELS.includes(this.field) && /[a-z]/i.test(this.#input.value.normalize("NFKC"));
   }
 
   #buttons() {
@@ -96,6 +104,7 @@ export class Editor {
     const place = await this.#suggestions?.chosen();
     if (!this.node.isConnected) return;
     if (place) this.#pick(place);
+    else if (this.#isPinyin()) setText(this.#hint, "请从建议里选一个，或者输入汉字");
     else this.#save();
   }
 

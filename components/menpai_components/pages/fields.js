@@ -11,7 +11,7 @@ const ALWAYS = [
 ];
 
 export class Fields {
-  selected = null;
+  selection = { field: null };
   #rows = new Map();
   #seen = new Set(ALWAYS);
   #showsAll = false;
@@ -38,27 +38,27 @@ export class Fields {
     byId("more").onclick = () => {
       this.#showsAll = !this.#showsAll;
       byId("more").setAttribute("aria-expanded", this.#showsAll);
-      byId("more").textContent = this.#showsAll ? "收起空字段" : "全部字段";
+      byId("more").textContent = this.#showsAll ? "－ 收起空字段" : "＋ 其他字段";
       onChange();
     };
   }
 
   show(result, forecast) {
     this.#result = result;
-    this.#editor?.node.isConnected && this.#editor.follow(result);
+    this.#editor?.follow(result);
     for (const [field, row] of this.#rows) {
       const waiting = this.#edits.waitingFor(field);
       row.show(result, forecast, waiting);
       const inUse = waiting || field === this.#editor?.field || field === result.question?.field;
       if (inUse || !this.#isBlank(field)) this.#seen.add(field);
       row.node.hidden = !this.#showsAll && !this.#seen.has(field);
-      row.node.classList.toggle("selected", field === this.selected);
-      row.button.tabIndex = field === (this.selected ?? ALWAYS[0]) ? 0 : -1;
+      row.node.classList.toggle("selected", field === this.selection.field);
+      row.button.tabIndex = field === (this.selection.field ?? ALWAYS[0]) ? 0 : -1;
     }
   }
 
   select(field) {
-    this.selected = field;
+    this.selection = { field };
     this.#onChange();
   }
 

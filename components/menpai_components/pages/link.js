@@ -1,7 +1,7 @@
 // A socket that reconnects by itself, and sends each frame until it is answered.
 // The server applies an id once, so sending again is safe.
 
-import { serverUrl } from "./server.js";
+import { fetchJson, serverUrl } from "./server.js";
 
 const RETRY_MS = [300, 1000, 2000, 3000];
 const PATIENCE_MS = 10_000;
@@ -20,6 +20,7 @@ export class Link {
   #retry;
   #watchdog;
   #resend;
+  #quiet;
 
   // The listener has onChange() and onFrame(frame, sent, opening); `sent` is the frame answered.
   constructor(route, callId, listener) {
@@ -44,11 +45,6 @@ export class Link {
     if (this.state === "online") this.#socket.send(JSON.stringify({ id: newId(), ...frame }));
   }
 
-  withdraw(sent) {
-    this.waiting = this.waiting.filter((frame) => frame !== sent);
-    this.#save();
-  }
-
   reconnect() {
     if (!["connecting", "online", "offline"].includes(this.state)) return;
     this.#close("offline");
@@ -66,7 +62,7 @@ export class Link {
   }
 
   #close(state) {
-    [this.#retry, this.#watchdog, this.#resend].forEach(clearTimeout);
+    [this.#retry, this.#watchdog, this.#resend, this.#quiet].forEach(clearTimeout);
     this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
     this.state = state;
@@ -77,6 +73,18 @@ export class Link {
   #expectAnswer() {
     clearTimeout(this.#watchdog);
     this.#watchdog = setTimeout(() => this.reconnect(), PATIENCE_MS);
+  }
+
+  // A page can't ping, so on a quiet call it asks over HTTP whether the server is in reach.
+  #watchQuiet() {
+    clearTimeout(this.#quiet);
+    const quiet = setTimeout(async () => {
+      const answered = await fetchJson("sidebar.json").catch(() => null);
+      if (quiet !== this.#quiet || this.state !== "online") return;
+      if (answered) this.#watchQuiet();
+      else this.reconnect();
+    }, PATIENCE_MS);
+    this.#quiet = quiet;
   }
 
   // One at a time, so that a frame that has to be sent again is never overtaken.
@@ -93,13 +101,17 @@ export class Link {
     if (opening && failed) {
       return ["refused", "forbidden"].includes(frame.code) ? this.#close(frame.code) : this.reconnect();
     }
-    const sent = this.waiting[0]?.id === frame.id ? this.waiting[0] : undefined;
+    this.#watchQuiet();
+    const sent = frame.id && this.waiting[0]?.id === frame.id ? this.waiting[0] : undefined;
     if (opening || sent) clearTimeout(this.#watchdog);
     if (sent && failed && TRY_AGAIN.includes(frame.code)) {
       this.#resend = setTimeout(() => this.#sendFirst(), RETRY_MS[1]);
       return this.#listener.onFrame({ ...frame, type: "delay" }, sent);
     }
-    if (sent) this.withdraw(sent);
+    if (sent) {
+      this.waiting.shift();
+      this.#save();
+    }
     this.state = "online";
     this.#failures = 0;
     this.#listener.onFrame(frame, sent, opening);

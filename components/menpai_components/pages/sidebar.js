@@ -13,11 +13,11 @@ import { showSummary } from "./summary.js";
 import { Transcript } from "./transcript.js";
 
 const callId = decodeURIComponent(location.pathname.split("/").pop());
-const call = new Call();
+const call = new Call(show);
 const link = new Link("assist", callId, { onFrame, onChange: show });
 const edits = new Edits(link, call);
 const fields = new Fields(edits, show);
-const transcript = new Transcript(() => fields.select(null));
+const transcript = new Transcript();
 
 function show() {
   showConnection(link);
@@ -25,10 +25,11 @@ function show() {
   if (!result) return;
   showSummary(result, forecast);
   fields.show(result, forecast);
-  transcript.show(call, fields.selected);
+  transcript.show(call, fields.selection);
   const confirming = link.waiting.some((frame) => frame.type === "confirm");
   const confirmed = result.status === "confirmed";
-  setText(byId("confirm").firstChild, confirmed ? "已确认" : confirming ? "正在确认" : "确认地址");
+  const offer = result.verdict === "incomplete" ? "不完整也确认" : "确认地址";
+  setText(byId("confirm").firstChild, confirmed ? "已确认" : confirming ? "正在确认" : offer);
   byId("confirm").disabled = !result.formatted || confirmed || confirming;
   byId("copy").disabled = !result.formatted;
   byId("undo").disabled = !edits.canUndo;
@@ -39,17 +40,7 @@ function onFrame(frame, sent, opening) {
   if (frame.type === "error") return sent && refused(sent, frame);
   if (!call.take(frame, opening)) return link.reconnect();
   if (sent?.type === "edit") edits.answered(sent, false);
-  if (opening) withdrawStaleConfirmation();
   tellHost(call.result);
-}
-
-// The agent vouched for the address on the screen, and not for what it became while offline.
-function withdrawStaleConfirmation() {
-  const sent = link.waiting.find((frame) => frame.type === "confirm");
-  if (sent && sent.formatted !== call.result.formatted) {
-    link.withdraw(sent);
-    notify("地址刚有变化，没有确认。请看一眼再确认");
-  }
 }
 
 function refused(sent, { code }) {
@@ -71,6 +62,7 @@ function hasUnsavedEdits() {
 }
 
 byId("confirm").onclick = () => {
+  // The server refuses it if the address is no longer the one on the screen.
   if (!hasUnsavedEdits()) link.send({ type: "confirm", formatted: call.result.formatted });
 };
 

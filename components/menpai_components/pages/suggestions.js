@@ -42,7 +42,7 @@ export class Suggestions {
     this.#input.setAttribute("aria-expanded", places.length > 0);
     this.#activate(typed && isSafeGuess(places, typed, within) ? 0 : -1);
     this.node.scrollTop = 0;
-    this.node.parentNode.scrollIntoView({ block: "nearest" });
+    this.node.parentNode?.scrollIntoView({ block: "nearest" });
   }
 
   #option(place, index) {

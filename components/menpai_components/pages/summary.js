@@ -1,6 +1,6 @@
 // The top of the sidebar: the address, its verdict, and the next question.
 
-import { byId, setText } from "./dom.js";
+import { byId, element, setText } from "./dom.js";
 import { BESIDE_THE_ADDRESS, FIELDS, valueOf } from "./names.js";
 
 const STANDINGS = {
@@ -13,16 +13,38 @@ export function showSummary(result, forecast) {
   document.body.dataset.standing = standing;
   setText(byId("verdict"), STANDINGS[standing]);
   setText(byId("reason"), reason(result, standing));
-  setText(byId("formatted"), result.formatted ?? "");
+  if (byId("formatted").textContent !== (result.formatted ?? "")) {
+    byId("formatted").replaceChildren(...withBreaks(result));
+  }
   setText(byId("forecast"), forecast ? foretold(result, forecast) : "");
   byId("handover").hidden = result.status !== "handed_over";
   setText(byId("next-label"), result.question ? "下一句" : "提示");
-  setText(byId("question"), result.question?.text ?? advice(result));
+  setText(byId("question"), result.question ? question(result) : advice(result));
   byId("others").hidden = !result.other_addresses.length;
   setText(byId("others"), `还提到：${result.other_addresses.join("；")}`);
 }
 
+// A line may end between two parts, and not between 969 and 号.
+function withBreaks({ formatted, address }) {
+  const pieces = [];
+  let rest = formatted ?? "";
+  for (const value of Object.keys(FIELDS).map((field) => address[field])) {
+    const at = value ? rest.indexOf(value) : -1;
+    if (at < 0) continue;
+    pieces.push(rest.slice(0, at + value.length), element("wbr"));
+    rest = rest.slice(at + value.length);
+  }
+  return [...pieces, rest];
+}
+
+// A read-back would show the whole address twice, and push the fields down.
+function question({ question, formatted }) {
+  const isReadBack = question.field === "address" && formatted;
+  return isReadBack ? question.text.replace(formatted, "〔念上面的地址〕") : question.text;
+}
+
 function reason(result, standing) {
+  if (standing === "confirmed" && result.verdict === "incomplete") return "地址并不完整";
   const doubted = Object.keys(FIELDS).filter((field) => result.fields[field]?.doubted);
   if (doubted.length) return `${doubted.map((field) => FIELDS[field]).join("、")}有疑问`;
   const asked = result.question?.field;

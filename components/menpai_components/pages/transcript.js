@@ -4,6 +4,8 @@ import { byId, element, setText } from "./dom.js";
 import { FIELDS, LABELS, SPEAKERS } from "./names.js";
 
 const NO_WORDS = { inferred: "是推断出来的", edited: "是坐席改的" };
+// How long a field's words stay in view before new speech takes over again.
+const HOLD_MS = 6000;
 
 export class Transcript {
   #box = byId("transcript");
@@ -11,48 +13,76 @@ export class Transcript {
   #turns = [];
   #spans = [];
   #shown = "";
+  #selection = null;
   #follows = true;
+  #heldSince = null;
 
-  constructor(onLatest) {
+  constructor() {
+    let top = 0;
     this.#box.onscroll = () => {
-      this.#follows = this.#box.scrollHeight - this.#box.scrollTop - this.#box.clientHeight < 8;
+      // The event comes late, when the end may have moved on, so only a move up stops following.
+      if (this.#isAtEnd() || this.#box.scrollTop < top) this.#follows = this.#isAtEnd();
+      top = this.#box.scrollTop;
+      byId("latest").hidden = this.#isAtEnd();
     };
+    // Whoever scrolls is reading, and is left where they are.
+    this.#box.onwheel = this.#box.onpointerdown = this.#box.onkeydown = () => (this.#heldSince = null);
     new ResizeObserver(() => this.#follow()).observe(this.#box);
-    byId("latest").onclick = onLatest;
+    byId("latest").onclick = () => this.#resume();
   }
 
-  show({ turns, previews, result }, selected) {
+  // `selection` is a new object at each click, so a second click shows the words again.
+  show({ turns, previews, result }, selection) {
+    const selected = selection.field;
     // A new connection tells the whole call again.
     if (turns !== this.#turns) {
       this.#list.replaceChildren();
       this.#shown = "";
     }
     this.#turns = turns;
-    for (const turn of turns.slice(this.#list.children.length)) this.#list.append(line(turn));
+    const unshown = turns.slice(this.#list.children.length);
+    this.#list.append(...unshown.map((turn) => line(turn)));
     byId("previews").replaceChildren(...[...previews.values()].map(({ turns }) => line(turns[0])));
     const entry = result.fields[selected];
-    this.#showSpans((entry?.spans ?? []).filter((span) => turns[span.turn]), selected);
+    this.#mark((entry?.spans ?? []).filter((span) => turns[span.turn]));
     setText(byId("origin"), origin(selected, entry, this.#spans));
-    byId("latest").hidden = !this.#spans.length;
-    this.#follow();
+    const isSpeaking = unshown.length || previews.size;
+    if (selection !== this.#selection) this.#reveal();
+    else if (isSpeaking && this.#heldSince && Date.now() > this.#heldSince + HOLD_MS) this.#resume();
+    else this.#follow();
+    this.#selection = selection;
+  }
+
+  #isAtEnd() {
+    return this.#box.scrollHeight - this.#box.scrollTop - this.#box.clientHeight < 8;
   }
 
   #follow() {
-    if (this.#follows && !this.#spans.length) this.#box.scrollTop = this.#box.scrollHeight;
+    if (this.#follows && !this.#heldSince) this.#box.scrollTop = this.#box.scrollHeight;
+    byId("latest").hidden = this.#isAtEnd();
   }
 
-  #showSpans(spans, selected) {
-    const shown = JSON.stringify([selected, spans]);
+  #resume() {
+    [this.#follows, this.#heldSince] = [true, null];
+    this.#follow();
+  }
+
+  #reveal() {
+    const first = this.#list.querySelector("mark");
+    if (!first) return this.#resume();
+    this.#heldSince = Date.now();
+    // scrollIntoView would move the CRM's page as well.
+    this.#box.scrollTop = first.offsetTop - this.#box.clientHeight / 3;
+  }
+
+  #mark(spans) {
+    const shown = JSON.stringify(spans);
     if (shown === this.#shown) return;
     for (const index of new Set([...this.#spans, ...spans].map((span) => span.turn))) {
       const own = spans.filter((span) => span.turn === index);
       this.#list.children[index]?.replaceWith(line(this.#turns[index], own));
     }
-    if (this.#spans.length && !spans.length) this.#follows = true;
     [this.#shown, this.#spans] = [shown, spans];
-    // scrollIntoView would move the CRM's page as well.
-    const first = this.#list.querySelector("mark");
-    if (first) this.#box.scrollTop = first.offsetTop - this.#box.clientHeight / 3;
   }
 }
 

@@ -6,7 +6,7 @@ import typer
 from typer.core import TyperGroup
 
 from address_models.onnx_model import ModelError
-from menpai_cli import chat, evaluate, export, generate, parse, replay, serve, train
+from menpai_cli import chat, erase, evaluate, export, generate, parse, replay, serve, token, train
 from menpai_cli.output import fail
 
 
@@ -30,5 +30,7 @@ app = typer.Typer(
 )
 for verb in (serve.serve, chat.chat, replay.replay, parse.parse, export.export, generate.generate):
     app.command()(verb)
+app.command()(token.token)
+app.command()(erase.erase)
 app.add_typer(train.app, name="train")
 app.add_typer(evaluate.app, name="evaluate")

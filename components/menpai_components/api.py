@@ -2,11 +2,11 @@
 
 import base64
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -143,7 +143,7 @@ class Api:
             self._desk.rates.charge(("http", charged))
 
 
-ROUTES: list[tuple[str, str, Callable[..., Awaitable[HTTPResponse]]]] = [
+ROUTES: list[tuple[str, str, Callable[..., Coroutine[Any, Any, HTTPResponse]]]] = [
     ("GET", "/", Api.health),
     ("GET", "/ready", Api.ready),
     ("GET", "/metrics", Api.metrics),

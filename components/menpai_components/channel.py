@@ -1,6 +1,7 @@
 """The `address` channel: its sockets and HTTP routes, as Rasa mounts them."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
+from typing import Any
 from urllib.parse import unquote
 
 from rasa.core.channels.channel import InputChannel
@@ -19,7 +20,7 @@ from menpai_components.shared import call_service
 from menpai_components.sockets import AssistRoute
 from menpai_components.web import error_response
 
-Handler = Callable[..., Awaitable[HTTPResponse]]
+Handler = Callable[..., Coroutine[Any, Any, HTTPResponse]]
 
 
 class AddressChannel(InputChannel):

@@ -40,3 +40,11 @@ def redact(record: logging.LogRecord) -> bool:
 def redact_sanic() -> None:
     for name in "sanic.root", "sanic.error", "sanic.access":
         logging.getLogger(name).addFilter(redact)
+
+
+def withhold_others(record: logging.LogRecord) -> bool:
+    """For a handler. Rasa's warnings quote messages and slots, so only their place shows."""
+    if record.name.partition(".")[0] not in (logger.name, "sanic"):
+        record.msg, record.args = f"logged at {record.pathname}:{record.lineno}", None
+        redact(record)
+    return True

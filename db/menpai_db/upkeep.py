@@ -56,7 +56,7 @@ def purge(engine: Engine) -> None:
     """Drop the copies of deleted rows that the database's files still hold."""
     with transaction(engine.execution_options(isolation_level="AUTOCOMMIT")) as connection:
         if engine.name == "postgresql":
-            connection.exec_driver_sql("VACUUM calls, turns, actions, addresses")
+            connection.exec_driver_sql("VACUUM ANALYZE calls, turns, actions, addresses")
         elif engine.name == "sqlite":
             connection.exec_driver_sql("VACUUM")
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():

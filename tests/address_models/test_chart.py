@@ -6,9 +6,12 @@ import numpy as np
 import pytest
 import torch
 
-from address_models.labels import PARSER_LABELS
+from address_models.labels import PARSER_LABELS, Example, Span
 from address_models.parser.chart import Node, best_trees, oracle_tree, split_point
-from address_models.parser.network import SpanScorer, hinge_loss
+from address_models.parser.features import Features
+from address_models.parser.fitting import device
+from address_models.parser.network import SpanScorer
+from address_models.parser.sentences import encode, tensors
 
 LABELS = 4
 
@@ -97,14 +100,15 @@ def test_with_no_chunk_at_or_above_sp_the_whole_tree_is_latent():
 
 def test_the_hinge_loss_is_the_worst_violation_of_the_margin():
     torch.manual_seed(0)
-    network = SpanScorer(10, 8).eval()
-    tokens = torch.tensor([[1, 2, 3, 4, 5]])
-    chunks = [Node(0, 2, 18), Node(2, 3, 9), Node(3, 4, 6), Node(4, 5, 4)]
-    (scores,) = network(tokens).detach().numpy()
-    trees = consistent_trees(chunks, 7, len(PARSER_LABELS))
+    spans = Span(0, 2, "city"), Span(2, 3, "poi"), Span(3, 4, "cellno"), Span(4, 5, "roomno")
+    features = Features.learn(["杭州苑东甲"], {})
+    batch = encode([Example("杭州苑东甲", spans)], features)
+    network = SpanScorer(features, 8, sp=7).eval()
+    (scores,) = network(*tensors(batch, "cpu", forgetting=False)).detach().numpy()
+    trees = consistent_trees(batch[0].chunks, 7, len(PARSER_LABELS))
     oracle = max(trees, key=lambda tree: score(scores, tree))
     with_cost = scores + 1
     for node in oracle:
         with_cost[node] -= 1
     expected = best_score(with_cost) - score(scores, oracle)
-    assert hinge_loss(network, tokens, [chunks], 7).item() == pytest.approx(expected, abs=1e-4)
+    assert network.to(device()).loss(batch).item() == pytest.approx(expected, abs=1e-4)

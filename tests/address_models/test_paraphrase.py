@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from address_models.corpora import CorpusError
+from address_models.corpora import CorpusError, read_dialogues
 from address_models.generation.endpoint import LONGEST_WAIT_SECONDS, Endpoint, EndpointError
 from address_models.generation.paraphrase import MOST_FAILURES_IN_A_ROW, Paraphraser
 from address_models.generation.rewrites import fault
@@ -43,6 +43,8 @@ class Handler(BaseHTTPRequestHandler):
             self.server.done.wait()
         if reply in (SILENCE, HANG_UP):
             return
+        if callable(reply):
+            reply = reply(json.loads(body["messages"][0]["content"].splitlines()[-1]))
         if not isinstance(reply, Raw):
             content = reply if isinstance(reply, str) else json.dumps(reply, ensure_ascii=False)
             reply = Raw(200, json.dumps({"choices": [{"message": {"content": content}}]}))
@@ -249,6 +251,30 @@ def test_another_file_is_not_taken_for_a_cache(llm, tmp_path):
     with pytest.raises(CorpusError, match="line 1: not a cache"):
         paraphraser(llm, GOOD, cache=path)
     assert path.read_text() == '{"turns": []}\n'
+
+
+def test_the_command_paraphrases_at_both_levels_and_asks_only_once(
+    llm, command, address_corpus, tmp_path, monkeypatch
+):
+    def generate():
+        counts = ["--count", 5, "--llm-templates", 3, "--llm-dialogues", 2]
+        options = ["--addresses", address_corpus, "--llm-url", llm.url, "--llm-model", "small"]
+        return command("generate", "--out", out, *counts, *options), read_dialogues(out)
+
+    out = tmp_path / "out.jsonl"
+    monkeypatch.setenv("MENPAI_LLM_KEY", KEY)
+    llm.replies = [lambda sentences: [[f"哎哟，{each}" for each in sentences]]]
+    done, dialogues = generate()
+    assert "9 rewrites of 3, kept 3" in done.stdout and "4 rewrites of 2, kept 2" in done.stdout
+    assert "7 dialogues" in done.stdout and done.stdout.count("Jaro-Winkler") == 2
+    for old, new in zip(dialogues[0], dialogues[5], strict=True):
+        assert new.text.startswith("哎哟，") and labelled(new) == labelled(old)
+    assert generate()[1] == dialogues
+    assert [key for _, key, _ in llm.asked] == [f"Bearer {KEY}"] * 5
+
+
+def labelled(turn):
+    return [(turn.text[start:end], label) for start, end, label in turn.spans]
 
 
 def test_the_five_measures():

@@ -16,7 +16,7 @@ _STAMP = re.compile(
 )
 _BRACKETED = re.compile(r"[\[【(（]([^\[\]【】()（）]{1,20})[\]】)）]\s*")
 _NAME = re.compile(
-    r"[^\W_][\w ·.-]{0,19}?(?:[(（][^()（）:：]{1,12}[)）])?(?=\s{0,9}[:：]|\s{0,9}[\[(（]?\d+:\d)"
+    r"[^\W_][\w ·.-]{0,19}?(?:[(（][^()（）:：]{1,12}[)）])?(?=\s{0,9}[:：]|\s{0,9}[\[(（]?(?<!\d)\d{1,3}:\d)"
 )
 _DATED_NAME = re.compile(rf"[^\W_][\w ·.-]{{0,19}}?(?=\s{{1,9}}[\[(（]?{DATE}|\s{{1,9}}{CLOCK}$)")
 _COLON = re.compile(r"[:：]\s*")
@@ -68,11 +68,13 @@ def is_speaker(label: str) -> bool:
 
 def speakers_in(lines: Iterable[str]) -> set[str]:
     labels = Counter(filter(None, (split_prefix(part).label for part in _parts(lines))))
-    return {
+    named = {
         label
         for label, count in labels.items()
-        if is_speaker(label) or (count > 1 and not is_fact(label) and not label[0].isdigit())
+        if not label[0].isdigit() and (is_speaker(label) or (count > 1 and not is_fact(label)))
     }
+    # Beside other speakers, the 3 of 3:30 is none.
+    return named or set(filter(is_speaker, labels))
 
 
 def utterances(
@@ -83,7 +85,7 @@ def utterances(
     for label, start, rest, whole in map(split_prefix, _parts(lines)):
         if label in speakers:
             speaker = label
-        elif label and not is_fact(label):
+        elif label and not (label.isdigit() or is_fact(label)):
             # It may be somebody's name, or the first words of an address.
             speaker = None
         waiting = waiting if start is None else start

@@ -13,7 +13,7 @@ from menpai_cli.vocabulary import any_of, each_of, fold
 
 _ROLES: tuple[Speaker, ...] = ("agent", "caller")
 _LONGEST_LABEL = 40
-# A second agent, as after a transfer, has to sound like one more than once.
+# In cues: the agent's lead over the caller, and the score of a second agent after a transfer.
 _SURE_AGENT = 2
 
 
@@ -58,7 +58,8 @@ def _scores(said: Sequence[Utterance], keys: Collection[str]) -> dict[str, int]:
         if (key := key_of(speaker)) in scores:
             scores[key] += sum(bool(cue.search(text)) for cue in each_of("speakers", "agent_says"))
             scores[key] -= sum(bool(cue.search(text)) for cue in each_of("speakers", "caller_says"))
-            scores[key] -= bool(any_of("headers", "address_cell").search(text))
+            if any_of("headers", "address_cell").search(text):
+                scores[key] += 1 if any_of("speakers", "asking").search(text) else -1
     return scores
 
 
@@ -67,7 +68,7 @@ def _by_cues(scores: Mapping[str, int], has_agent: bool) -> dict[str, Speaker | 
     best, worst = max(scores.values()), min(scores.values())
     least = _SURE_AGENT if has_agent else max(min(best, _SURE_AGENT), worst + 1, best // 2)
     agents = {key for key, score in scores.items() if score >= least}
-    clear = best >= 0 and best - worst > (worst > 0) and len(agents) < len(scores)
+    clear = best >= 0 and best - worst >= _SURE_AGENT and len(agents) < len(scores)
     if not (has_agent or clear):
         return dict.fromkeys(scores)
     return {key: "agent" if key in agents else "caller" for key in scores}

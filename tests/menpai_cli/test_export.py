@@ -1,0 +1,91 @@
+import csv
+import json
+import time
+from datetime import datetime, timezone
+
+import pytest
+from python_calamine import CalamineWorkbook
+from sqlalchemy import create_engine
+
+from menpai_db.tables import calls
+from tests.menpai_cli.commands import objects, run
+from tests.running import ADDRESS
+
+# In Beijing: 23:30 on 1 March, and 00:30 on 2 and 3 March.
+BEGAN = {"=1+1": (1, 15), "3-2": (1, 16), "0571": (2, 16)}
+
+
+@pytest.fixture(autouse=True)
+def stored(service, db_url):
+    service.replay("=1+1", [("caller", ADDRESS)])
+    service.confirm("=1+1", "yes")
+    service.replay("3-2", [("caller", "长沙市")])
+    service.replay("0571", [("caller", "你好")])
+    engine = create_engine(db_url, future=True)
+    with engine.begin() as connection:
+        for call_id, (day, hour) in BEGAN.items():
+            began = datetime(2026, 3, day, hour, 30, tzinfo=timezone.utc)
+            connection.execute(calls.update().where(calls.c.id == call_id), {"created_at": began})
+    engine.dispose()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "CST-8")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ([], ["=1+1", "3-2", "0571"]),
+        (["--since", "2026-03-02"], ["3-2", "0571"]),
+        (["--since", "2026/3/2", "--until", "2026年3月2日"], ["3-2"]),
+        (["--until", "2026-03-01T16:00Z"], ["=1+1"]),
+        (["--status", "confirmed"], ["=1+1"]),
+        (["--verdict", "incomplete,none"], ["3-2", "0571"]),
+        (["--verdict", "accept", "--verdict", "none", "--status", "open"], ["0571"]),
+    ],
+)
+def test_filters(options, expected):
+    assert [result["call_id"] for result in objects(run("export", "--json", *options))] == expected
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--since", "03/02/2026"],
+        ["--status", "done"],
+        ["--since", "2026-3-3", "--until", "2026-3-2"],
+    ],
+)
+def test_a_bad_filter_is_refused(options):
+    done = run("export", *options)
+    assert done.exit_code == 2 and options[0] in done.stderr
+
+
+def test_excel_holds_text_and_local_times(tmp_path):
+    assert run("export", "--out", tmp_path / "a.xlsx").stdout == ""
+    header, *rows = (
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    )
+    assert [row[0] for row in rows] == list(BEGAN)
+    assert header[:5] == ["通话ID", "记录时间", "状态", "标准地址", "判定"]
+    assert rows[0][1:5] == [datetime(2026, 3, 1, 23, 30), "已确认", ADDRESS, "可采用"]
+
+
+def test_csv_opens_right_in_excel(tmp_path):
+    run("export", "--out", tmp_path / "a.csv")
+    text = (tmp_path / "a.csv").read_text("utf-8")
+    assert [row[0] for row in csv.reader(text.splitlines())] == [
+        "\ufeff通话ID",
+        "'=1+1",
+        "3-2\t",
+        "0571\t",
+    ]
+
+
+def test_json_lines_hold_the_whole_result(tmp_path, service):
+    run("export", "--out", tmp_path / "a.jsonl", "--status", "confirmed")
+    written = json.loads((tmp_path / "a.jsonl").read_bytes())
+    assert written["created_at"] == "2026-03-01T15:30:00Z"
+    assert written["fields"] == service.result("=1+1")["fields"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -141,8 +141,9 @@ def _read_turn(place: str, line: str) -> Example:
         Span(offsets[found.start()], offsets[found.end()], pairs[found.start()][1])
         for found in _ENTITY.finditer(positions)
     )
-    text = _turn_text(place, "".join(characters))
-    return Example(text, tuple(spans), bool(_WELL_FORMED.fullmatch(positions)))
+    keeps_labels = all(a[1] == b[1] for a, b in pairwise(pairs) if b[0] in "IE")
+    well_formed = keeps_labels and bool(_WELL_FORMED.fullmatch(positions))
+    return Example(_turn_text(place, "".join(characters)), tuple(spans), well_formed)
 
 
 def _turn_text(place: str, text: str) -> str:
@@ -160,7 +161,8 @@ def _split_tag(tag: str, labels: Collection[str], place: str) -> tuple[str, str]
 
 
 def _own_name(label: str) -> str:
-    return "province" if label.lower() == "prov" else label.lower()
+    label = label.strip().lower()
+    return "province" if label == "prov" else label
 
 
 def _checked(place: str, text: str, marked: _Spans | None, labels: Collection[str]) -> Example:
@@ -190,9 +192,10 @@ def _rows(path: Path, shape: type[_Row]) -> Iterator[tuple[str, _Row]]:
     for block in _blocks(path):
         for place, line in block:
             try:
-                yield place, msgspec.json.decode(line, type=shape)
+                # Not strict: pandas and spreadsheets write an offset as 2.0 or "2".
+                yield place, msgspec.json.decode(line, type=shape, strict=False)
             except (msgspec.DecodeError, RecursionError) as error:
-                raise CorpusError(f"{place}: {error}; expected one JSON object a line") from error
+                raise CorpusError(f"{place}: not a labelled JSON line: {error}") from error
 
 
 def _blocks(path: Path) -> Iterator[Sequence[tuple[str, str]]]:

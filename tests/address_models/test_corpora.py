@@ -40,7 +40,9 @@ def test_files_joined_end_to_end_read_as_their_parts(tmp_path):
     assert read_addresses(path) == [HANGZHOU] * 2
 
 
-@pytest.mark.parametrize("span", [[0, 2, "CITY"], {"start": 0, "end": 2, "label": "city", "x": 1}])
+@pytest.mark.parametrize(
+    "span", [[0.0, "2", "CITY "], {"start": 0, "end": 2, "label": "city", "x": 1}]
+)
 def test_a_span_in_json_is_a_list_or_an_object(tmp_path, span):
     row = {"text": "杭州", "chunks": [span], "turns": [{"text": "杭州", "entities": [span]}]}
     path = saved(tmp_path, "a.jsonl", json.dumps(row))
@@ -50,6 +52,11 @@ def test_a_span_in_json_is_a_list_or_an_object(tmp_path, span):
 def test_a_stutter_in_a_dialogue_gives_its_clean_part(tmp_path):
     path = saved(tmp_path, "a.tsv", "杭\2杭\2州\2州\tB-city\2B-city\2E-city\2E-city\n")
     assert read_dialogues(path) == [[Example("杭杭州州", (Span(1, 3, "city"),), False)]]
+
+
+def test_an_entity_that_changes_its_label_is_ill_formed(tmp_path):
+    ((turn,),) = read_dialogues(saved(tmp_path, "a.tsv", "杭\2州\tB-city\2E-town\n"))
+    assert not turn.well_formed
 
 
 def test_a_turn_that_was_never_labelled_can_be_left_out(tmp_path):

@@ -6,6 +6,6 @@ The names below are the public API. Everything in the submodules may change.
 from menpai.call.conversation import Call
 from menpai.limits import InputError
 from menpai.result import CallResult, ParseResult
-from menpai.written import parse, parse_many
+from menpai.written.parsing import parse, parse_many
 
 __all__ = ["Call", "CallResult", "InputError", "ParseResult", "parse", "parse_many"]

@@ -21,6 +21,8 @@ _RELABELLING: list[tuple[tuple[str, ...], str, tuple[str | None, ...] | None, st
     ),
     (("subroad", "road"), "<numeral>+弄", ("road",), "roadno"),
     (("subroadno",), ".*", ("roadno",), "houseno"),
+    (("subroadno", "poi", "subpoi", "subroad"), "<numeral>+号?", ("road",), "roadno"),
+    (("poi", "subpoi", "subroad"), "<numeral>+号", ("subroad",), "subroadno"),
     (("houseno", "subroadno", "roomno"), ".*号", ("road", "community", "village_group"), "roadno"),
     (("poi",), ".+<village>", (None, "town", "devzone"), "community"),
     (("assist", "subpoi", "poi"), "<crossing>", ("road", "subroad"), "intersection"),
@@ -43,7 +45,7 @@ def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[
     notes: list[str] = []
     said = divisions + "".join(chunk.value or "" for chunk in chunks if chunk.label != "redundant")
     for chunk in _joined(chunks):
-        text = cue("^<pause>+|<pause>+$").sub("", chunk.value or "")
+        text = _trimmed(chunk.value or "")
         if not text:
             continue
         chunk = replace(chunk, value=text)
@@ -67,9 +69,16 @@ def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[
     return parts, notes
 
 
+def _trimmed(text: str) -> str:
+    """Without the pauses at its ends, or a bracket whose other half is in another chunk."""
+    text = cue("^<pause>+|<pause>+$").sub("", text)
+    opened, closed = (len(cue(side).findall(text)) for side in ("[(（]", "[)）]"))
+    return text if opened == closed else cue("^[()（）]+|[()（）]+$").sub("", text)
+
+
 def _label(chunk: Part, before: Sequence[Part]) -> str | None:
     text, label = chunk.value or "", chunk.label
-    if label in DEFAULT_SUFFIXES or label in ("person", "subpoi"):
+    if label in DEFAULT_SUFFIXES or label in ("person", "poi", "subpoi"):
         label = label_by_suffix(text) or label
     previous = before[-1].label if before else None
     for labels, pattern, after, new in _RELABELLING:

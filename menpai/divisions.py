@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from menpai.address import Part
+from menpai.characters import fold
 from menpai.evidence import Mention
 from menpai.gazetteer.paths import Reading, Resolution
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
@@ -30,21 +31,29 @@ def label_of_unlisted(name: str) -> str | None:
     return "road" if cue(".(?:<road_suffix>|道)$").search(name) else None
 
 
+def first_readings(resolution: Resolution, turn: int | None) -> list[Reading]:
+    """Where a turn first claims each division."""
+    firsts: dict[Division, Reading] = {}
+    for reading in sorted(resolution.readings, key=lambda reading: reading.mention.start):
+        if reading.mention.turn == turn and reading.mention.is_claim:
+            firsts.setdefault(reading.division, reading)
+    return list(firsts.values())
+
+
 def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
     """The mention's text without the divisions at its ends: 绍兴市越城区妇幼保健院 loses two.
 
     A name keeps a division that the address has already given: 石祥路杭州市会展中心.
     """
-    readings = resolution.readings
-    if mention.label not in (*LEVELS, "redundant"):
-        firsts: dict[Division, Reading] = {}
-        for reading in sorted(readings, key=lambda r: (r.mention.turn or 0, r.mention.start)):
-            if reading.mention.turn == mention.turn and reading.mention.is_claim:
-                firsts.setdefault(reading.division, reading)
-        readings = list(firsts.values())
+    is_name = mention.label not in (*LEVELS, "redundant")
+    readings = first_readings(resolution, mention.turn) if is_name else resolution.readings
     taken = sorted(
-        (r.mention.start, r.mention.end) for r in readings if r.mention.overlaps(mention)
+        (r.mention.start, r.mention.end)
+        for r in readings
+        if r.mention.overlaps(mention) and r.form is not Form.LISTED
     )
+    if not taken:
+        return "".join(mention.value.split())
     start, end = mention.start, mention.end
     for first, last in taken:
         if first <= start < last:
@@ -52,7 +61,7 @@ def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
     for first, last in reversed(taken):
         if start < first and last == end:
             end = first
-    rest = mention.heard[start - mention.start : end - mention.start]
+    rest = fold(mention.heard)[start - mention.start : end - mention.start]
     # What is left of 广西省 or 五常街道办 is only more suffix.
     is_suffix = start > mention.start and cue("<division_suffix>").fullmatch(rest)
     return "" if is_suffix else "".join(rest.split())
@@ -76,6 +85,8 @@ def division_parts(resolution: Resolution) -> list[Part]:
         on_path = resolution.paths[0].readings
         below = [r for lower in decided[index + 1 :] for r in on_path.get(lower, [])]
         parts.append(part := _decided(division, on_path.get(division, []), below))
+        if not below:
+            _offer_later_counties(part, division, on_path.get(division, []))
         if division.is_own_city:
             parts.append(replace(part, label="city", alternatives=[]))
     if len(resolution.paths) > 1:
@@ -85,7 +96,22 @@ def division_parts(resolution: Resolution) -> list[Part]:
     return parts
 
 
-def _decided(division: Division, readings: Sequence[Reading], below: Sequence[Reading]) -> Part:
+def _offer_later_counties(part: Part, county: Division, readings: Sequence[Reading]) -> None:
+    """Some of 鄞县 is in 海曙区 now, and only a town would tell."""
+    if readings and all(r.form in (Form.FORMER, Form.FORMER_STEM) for r in readings):
+        gainers = gazetteer().gainers.get(readings[0].mention.value, ())
+        later = (d for d in gainers if d.level == county.level and d.path[0] is county.path[0])
+        old = readings[0].mention.value
+        names = (d.name for d in later if any(name.startswith(old) for name in d.carved_from))
+        part.alternatives = [name for name in dict.fromkeys(names) if name != county.name]
+        part.doubted |= bool(part.alternatives) and not part.confirmed
+
+
+def _decided(
+    division: Division,
+    readings: Sequence[Reading],
+    below: Sequence[Reading],
+) -> Part:
     source = _SOURCES.get(readings[0].form, "said") if readings else "inferred"
     if readings and not readings[0].mention.is_claim:
         source = "inferred"
@@ -109,7 +135,8 @@ def _decided(division: Division, readings: Sequence[Reading], below: Sequence[Re
 
 def _is_sure(reading: Reading) -> bool:
     mention = reading.mention
-    heard_clearly = reading.form is not Form.SOUND and mention.is_claim
+    is_listed = reading.form is Form.LISTED and reading.likeness == 1
+    heard_clearly = is_listed or (reading.form is not Form.SOUND and mention.is_claim)
     return mention.stance in ("confirmed", "edited") or (
         mention.stance == "stated" and heard_clearly
     )

@@ -3,14 +3,23 @@
 import re
 from typing import NamedTuple
 
+from menpai.language import cue
 from menpai.numbers import digit_by_digit
 
-_PHONE = re.compile(
-    r"(?<![0-9])(?:\+?86[- ]?)?"
-    r"(?:(?P<mobile>1[3-9][0-9][- ]?[0-9]{4}[- ]?[0-9]{4})"
-    r"|(?P<area>0[0-9]{2,3})(?P<apart>[- ])?(?P<line>[0-9]{7,8}))"
-    r"(?:转(?P<extension>[0-9]{1,6}))?(?![0-9])"
+_GAP = "[- ，,]?"
+_USUAL_GROUPS = rf"1[3-9]\d{_GAP}(?:\d{{4}}|\*{{4}}){_GAP}\d{{4}}"
+# A room may look like the first of four digits, so the usual groups come first.
+_MOBILE = rf"{_USUAL_GROUPS}|1[3-9]\d\d(?!{_GAP}{_USUAL_GROUPS}){_GAP}\d{{3,4}}{_GAP}\d{{3,4}}"
+_PHONE = (
+    rf"(?:(?<!\d)(?:[(（]?(?:\+|00)?86[)）]?[- ]?)?(?P<mobile>{_MOBILE})"
+    # A room number may run straight into it.
+    r"|(?:(?<=[元栋幢楼座层-]\d{3})|(?<=[元栋幢楼座层-]\d{4}))(?P<glued>1[3-9]\d{9})"
+    r"|(?<!\d)(?:\+86[- ]?)?[(（]?(?P<area>0[1-9]\d{1,2}|[48]00(?=-?\d{3}-?\d{4}))"
+    r"(?P<apart>[)）]? ?- ?|[)） ] ?)?(?P<line>\d{3,4}[- ]?\d{4})"
+    r"|(?:(?<=电话)|(?<=电话[:：是])|(?<=电话[:：] )|(?<=座机[:：是]))(?P<local>[2-9]\d{6,7}))"
+    r"(?:(?:[ ，,]*<extension>[:：]? ?|-)(?P<extension>\d{1,6}))?(?!\d)"
 )
+_MOBILE_DIGITS = 11
 
 
 class Phone(NamedTuple):
@@ -21,17 +30,15 @@ class Phone(NamedTuple):
 
 def find_phones(text: str) -> list[Phone]:
     phones = []
-    for found in _PHONE.finditer(digit_by_digit(text)):
-        if found["mobile"]:
-            number = re.sub("[- ]", "", found["mobile"])
-        else:
-            number = found["area"] + ("-" if found["apart"] else "") + found["line"]
-        phones.append(Phone(*found.span(), "-".join(filter(None, [number, found["extension"]]))))
+    for found in cue(_PHONE).finditer(digit_by_digit(text)):
+        number = _digits(found["mobile"] or found["glued"] or found["local"] or found["line"])
+        if found["area"]:
+            number = found["area"] + ("-" if found["apart"] else "") + number
+        if not found["mobile"] or len(number) == _MOBILE_DIGITS:
+            extension = f"-{found['extension']}" if found["extension"] else ""
+            phones.append(Phone(*found.span(), number + extension))
     return phones
 
 
-def without_phones(text: str, phones: list[Phone]) -> str:
-    """`text` with spaces in the phones' place, so that offsets stay as they were."""
-    for start, end, _ in phones:
-        text = text[:start] + " " * (end - start) + text[end:]
-    return text
+def _digits(text: str) -> str:
+    return re.sub(r"[^\d*]", "", text)

@@ -10,7 +10,7 @@ from menpai.evidence import PLACE, Mention
 from menpai.limits import InputError
 from menpai.questions import next_prompt
 from menpai.verdict import verdict
-from menpai.written import read
+from menpai.written.parsing import read
 
 
 def edit(state: CallState, field: str, value: str | None) -> CallState:

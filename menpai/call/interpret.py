@@ -15,10 +15,10 @@ from menpai.gazetteer.finding import find_places
 from menpai.gazetteer.table import LEVELS
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, standard_number
-from menpai.phones import find_phones, without_phones
+from menpai.phones import find_phones
 from menpai.result import Speaker
 from menpai.set_forms import road_end
-from menpai.spans import overlap
+from menpai.spans import blanked, overlap
 
 _AS_AN_ANSWER = 0.9
 _A_GUESS = 0.8
@@ -39,11 +39,11 @@ def interpret(
     text: str, entities: Sequence[Tagged], turn: int, speaker: Speaker | None, asked: str | None
 ) -> Heard:
     phones = find_phones(text)
-    text = without_phones(text, phones)
+    text = blanked(text, phones)
     entities = [e for e in entities if not any(overlap(e, phone) for phone in phones)]
     entities = [e for e in entities if not cue("<field_name>").fullmatch(text, e.start, e.end)]
     entities = with_numbers(text, _with_whole_roads(text, entities), asked)
-    places = find_places(text, [Span(*entity[:3]) for entity in entities])
+    places = find_places(text, text, [Span(*entity[:3]) for entity in entities])
     if asked in LEVELS:
         places = [_as_an_answer(place, text, asked) for place in places]
     places = [

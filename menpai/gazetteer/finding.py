@@ -4,84 +4,144 @@ The gazetteer says which strings are names. A model's spans say how likely each 
 one: 南京 is a city in 南京玄武区 and not in 南京路.
 """
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from address_models.labels import Span
-from menpai.evidence import FIRM, PLACE, Mention
-from menpai.gazetteer.table import LEVELS, Form, gazetteer
+from menpai.evidence import FIRM, LISTED, PLACE, Mention
+from menpai.gazetteer.listed import listed
+from menpai.gazetteer.sounds import resembling
+from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
 from menpai.language import cue
 
-_LABELLED, _WITH_SUFFIX, _IN_A_ZONE_NAME, _BARE, _IN_A_NAME = 1.0, 0.8, 0.45, 0.4, 0.1
+Edges = tuple[int, int]
+
+_LABELLED, _WITH_SUFFIX, _BEFORE_A_ROAD = 1.0, 0.8, FIRM
+_IN_A_ZONE_NAME, _IN_AN_OFFICE_NAME, _BARE, _IN_A_NAME = 0.45, 0.42, 0.4, 0.1
+_SUFFIXED = (Form.FULL, Form.FORMER, Form.OTHER_SUFFIX)
+_LONGEST_MISHEARD = 7
 
 
-def find_places(text: str, spans: Sequence[Span]) -> list[Mention]:
-    """Candidates in order of position. They may overlap; the path decides between them."""
-    folded = "".join(map(_fold, text))
-    labelled = {span[:2]: span.label for span in spans if span.label in LEVELS}
-    known = list(gazetteer().find(folded))
-    support = {edges: _support(folded, *edges, spans) for edges in known}
-    support |= dict.fromkeys(_parents_with_children(folded, known), _WITH_SUFFIX)
-    for edges in labelled:
-        pieces = _tiling(*edges, known)
-        support |= dict.fromkeys(pieces or [edges], _WITH_SUFFIX if len(pieces) > 1 else _LABELLED)
+def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
+    """Candidates in order of position. They may overlap; the path decides between them.
+
+    `text` is `heard`, folded.
+    """
+    levels = {span[:2]: span.label for span in spans if span.label in LEVELS}
+    known = list(gazetteer().find(text))
+    support = {edges: _support(text, *edges, spans) for edges in known}
+    chained = set(_parents_with_children(text, known))
+    support |= dict.fromkeys(chained, _WITH_SUFFIX)
+    for start, end, label in spans:
+        pieces = _tiling(start, end, known)
+        if label in LEVELS:
+            weight = _WITH_SUFFIX if len(pieces) > 1 else _LABELLED
+            support |= dict.fromkeys(pieces or [(start, end)], weight)
+        elif len(pieces) > 1 and _in_line(text, pieces):
+            support |= dict.fromkeys(pieces, _WITH_SUFFIX)
     firm = [edges for edges in known if support[edges] >= FIRM]
+    for edges, level in _misheard(text, spans, firm):
+        support[edges], levels[edges] = _LABELLED, level
+    if not firm:
+        support |= dict.fromkeys(_city_before_a_road(text, spans, known), _BEFORE_A_ROAD)
     return [
-        Mention(
-            PLACE,
-            text[start:end],
-            folded[start:end],
-            start,
-            end,
-            weight,
-            level=labelled.get((start, end)),
-        )
-        for (start, end), weight in sorted(support.items())
+        Mention(PLACE, heard[a:b], text[a:b], a, b, weight, level=levels.get((a, b)))
+        for (a, b), weight in sorted(support.items())
         # 长安 in 长安镇 is no name of its own, unless the model cut it off there.
-        if weight
-        and (
-            weight == _LABELLED
-            or not any(a <= start and end <= b and (a, b) != (start, end) for a, b in firm)
-        )
+        if weight and (weight == _LABELLED or not _is_inside((a, b), firm, chained))
     ]
 
 
-def _fold(character: str) -> str:
-    plain = unicodedata.normalize("NFKC", character)
-    return plain if len(plain) == 1 else character
+def listed_places(names: Sequence[Mention]) -> list[Mention]:
+    """Roads and estates that the deployment's own list can locate. They claim no division."""
+    return [
+        replace(name, label=PLACE, level=LISTED, weight=_IN_A_ZONE_NAME)
+        for name in names
+        if name.label not in (PLACE, *LEVELS) and listed().resembling(name.value)
+    ]
 
 
-def _known_names(text: str) -> Iterator[tuple[int, int]]:
-    table = gazetteer()
-    for start in range(len(text)):
-        for end in range(start + 2, min(start + table.longest_name, len(text)) + 1):
-            if table.named(text[start:end]):
-                yield start, end
+def _is_inside(edges: Edges, firm: Sequence[Edges], chained: set[Edges]) -> bool:
+    start, end = edges
+    around = [(a, b) for a, b in firm if a <= start and end <= b and (a, b) != edges]
+    heads_a_chain = edges in chained and any(a == end for a, _ in chained)
+    return bool(around) and not (heads_a_chain and all(b == end + 1 for _, b in around))
 
 
-def _tiling(start: int, end: int, known: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _tiling(start: int, end: int, known: list[Edges]) -> list[Edges]:
     """The fewest names that fill a span exactly, as 绍兴 and 柯桥 fill 绍兴柯桥."""
-    reach: dict[int, list[tuple[int, int]]] = {start: []}
+    reach: dict[int, list[Edges]] = {start: []}
     for a, b in known:
         if a in reach and b <= end and (b not in reach or len(reach[a]) + 1 < len(reach[b])):
             reach[b] = [*reach[a], (a, b)]
     return reach.get(end, [])
 
 
-def _parents_with_children(text: str, known: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """桂林叠彩区 is two divisions, whatever the model took it for."""
+def _in_line(text: str, pieces: Sequence[Edges]) -> bool:
+    *others, last = (gazetteer().named(text[a:b]) for a, b in pieces)
+    above = (set(division.path[:-1]) for division in last if division.level != "town")
+    return any(all(not path.isdisjoint(named) for named in others) for path in above)
+
+
+def _parents_with_children(text: str, known: list[Edges]) -> Iterator[Edges]:
+    """桂林叠彩区 and 浙江杭州 are two divisions each, whatever the model took them for."""
     named = gazetteer().named
     starts_by_end = defaultdict(list)
     for start, end in known:
         starts_by_end[end].append(start)
-        if cue("<road_suffix>").match(text, end):
+        if start not in starts_by_end or cue("<road_suffix>").match(text, end):
             continue
-        children = [d for d, form in named(text[start:end]).items() if form is Form.FULL]
+        children = [
+            division
+            for division, form in named(text[start:end]).items()
+            if form in _SUFFIXED or division.level == "city"
+        ]
         parents = {above for child in children for above in child.path[:-1]}
         for before in starts_by_end[start]:
             if not parents.isdisjoint(named(text[before:start])):
                 yield from ((before, start), (start, end))
+
+
+def _misheard(text: str, spans: Sequence[Span], firm: list[Edges]) -> Iterator[tuple[Edges, str]]:
+    """A name with a division's suffix that is next to a division, and like one that would fit."""
+    named = gazetteer().named
+    covered = {offset for a, b in firm for offset in range(a, b)}
+    before = {len(text) - len(text[b:].lstrip(" ，,")): named(text[a:b]) for a, b in firm}
+    after = {len(text[:a].rstrip(" ，,")): named(text[a:b]) for a, b in reversed(firm)}
+    starts = sorted({*before, *(span.start for span in spans)})
+    for suffix in cue("街道|[省市州区县旗镇乡]").finditer(text):
+        end = suffix.end()
+        for start in starts if end - 1 not in covered else ():
+            name = text[start:end]
+            if not 1 < len(name) <= _LONGEST_MISHEARD or named(name) or cue("<zone>$").search(name):
+                continue
+            parents, children = list(before.get(start, ())), list(after.get(end, ()))
+            is_zone = Span(start, end, "devzone") in spans and not firm
+            near = parents + [above for child in children for above in child.path[:-1]]
+            alike = resembling(name, near) if near or is_zone else {}
+            fitting = [d for d in alike if is_zone or _fits(d, parents, children)]
+            if fitting := [d for d in fitting if (d.level == "town") == (name[-1] in "镇乡道")]:
+                yield (start, end), fitting[0].level
+                break
+
+
+def _fits(division: Division, parents: Sequence[Division], children: Sequence[Division]) -> bool:
+    return any(above in division.path[:-1] for above in parents) or any(
+        division in below.path[:-1] for below in children
+    )
+
+
+def _city_before_a_road(text: str, spans: Sequence[Span], known: list[Edges]) -> Iterator[Edges]:
+    """南昌八一大道 is in 南昌, and 南昌北路 need not be."""
+    for road in (span for span in spans[:1] if span.label == "road"):
+        for start, end in known:
+            named = gazetteer().named(text[start:end])
+            is_city = any(division.serves_as("city") for division in named)
+            rest = cue("(?!<road_suffix>|[高环快]).{2,}[路街道]").fullmatch(text, end, road.end)
+            if start == road.start and is_city and rest:
+                yield start, end
 
 
 def _support(text: str, start: int, end: int, spans: Sequence[Span]) -> float:
@@ -91,17 +151,19 @@ def _support(text: str, start: int, end: int, spans: Sequence[Span]) -> float:
     named = gazetteer().named(text[start:end])
     around = [s for s in spans if s.start < end and start < s.end and s.label != "redundant"]
     opens_a_span = not around or around[0].start >= start
-    has_suffix = any(form in (Form.FULL, Form.FORMER, Form.OTHER_SUFFIX) for form in named.values())
+    has_suffix = any(form in _SUFFIXED for form in named.values())
     only_towns = all(division.level == "town" for division in named)
-    if has_suffix and end - start > 2:
-        in_name = [s for s in around if s.label not in LEVELS]
+    stands_alone = not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
+    if has_suffix and (end - start > 2 or stands_alone):
+        in_name = [s for s in around if s.label not in LEVELS and not stands_alone]
         # 滨江区 is a district in 滨江区人民医院, but 安区 is none in 平安区块.
-        if opens_a_span or not in_name or text[start - 1] in "省市区县":
+        if opens_a_span or not in_name or cue(r"[省市区县\W]").match(text, start - 1):
             return _BARE if only_towns and in_name else _WITH_SUFFIX
-        return _IN_A_NAME
+        is_office = not only_towns and cue("[一-龥]{0,6}?<institution>").match(text, end)
+        return _IN_AN_OFFICE_NAME if is_office else _IN_A_NAME
     if only_towns:
         return 0
-    if all(span.label in LEVELS for span in around):
+    if all(span.label in LEVELS for span in around) or stands_alone:
         return _BARE
     if around[0].label == "devzone" and (opens_a_span or text[start - 1] in "省市"):
         return _IN_A_ZONE_NAME

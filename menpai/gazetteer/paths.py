@@ -171,7 +171,13 @@ def _score(leaf: Division, by_division: dict[Division, list[Reading]]) -> Path |
     options = [r for division in leaf.path for r in by_division.get(division, ()) if r.fits(leaf)]
     taken: dict[Division, list[Reading]] = {}
     spent: set[tuple[int | None, int]] = set()
-    for reading in sorted(options, key=lambda reading: -reading.worth):
+    options.sort(key=lambda reading: -reading.worth)
+    own = next((reading for reading in options if reading.division is leaf), None)
+    if own is None:
+        return None
+    # 番禺市桥街道 has a town, though 番禺市 would be worth more than 番禺.
+    options.sort(key=lambda reading: _ends_inside(reading.mention, own.mention))
+    for reading in options:
         mention = reading.mention
         characters = {(mention.turn, offset) for offset in range(mention.start, mention.end)}
         if spent.isdisjoint(characters):
@@ -184,3 +190,7 @@ def _score(leaf: Division, by_division: dict[Division, list[Reading]]) -> Path |
         for best, *repeats in taken.values()
     )
     return Path(score, leaf, taken)
+
+
+def _ends_inside(mention: Mention, other: Mention) -> bool:
+    return mention.turn == other.turn and mention.start < other.start < mention.end < other.end

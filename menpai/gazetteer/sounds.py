@@ -9,7 +9,7 @@ from menpai.characters import look_alike, read_alike, sound_alike, sounds
 from menpai.gazetteer.names import shortened, stem
 from menpai.gazetteer.table import Division, gazetteer
 
-_BY_ACCENT, _BY_LOOK, _NO_CHARACTER_SHARED = 0.8, 0.8, 0.85
+_BY_ACCENT, _BY_LOOK, _NO_CHARACTER_SHARED = 0.8, 0.75, 0.85
 
 
 def _openings(name: str) -> Iterable[tuple[str, ...]]:

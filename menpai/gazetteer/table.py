@@ -135,7 +135,7 @@ class Gazetteer:
 
 def _forms(division: Division) -> Iterator[tuple[str, Form]]:
     name = division.name
-    yield from ((text, Form.FULL) for text in (name, *names.shortened(name)))
+    yield from ((text, Form.FULL) for text in (name, *names.shortened(name), *names.familiar(name)))
     for former in division.former:
         yield from ((text, Form.FORMER) for text in (former, *names.shortened(former)))
     # Where a city has no districts, people call its towns so: 东莞南城区.

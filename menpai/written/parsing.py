@@ -1,0 +1,103 @@
+"""Parsing an address that is written in one piece."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from address_models.labels import Span
+from menpai import models
+from menpai.address import Address, Part
+from menpai.characters import fold
+from menpai.divisions import beyond_the_path, first_readings, label_of_unlisted
+from menpai.evidence import Mention
+from menpai.gazetteer.finding import find_places, listed_places
+from menpai.gazetteer.paths import Resolution, resolve
+from menpai.gazetteer.table import LEVELS
+from menpai.limits import LONGEST_ADDRESS, InputError, check_text
+from menpai.normalise import normalise
+from menpai.questions import next_prompt
+from menpai.report import report
+from menpai.result import ParseResult, entity
+from menpai.set_forms import road_end, set_forms
+from menpai.spans import overlap
+from menpai.verdict import verdict
+from menpai.written.orders import split_order
+
+
+def parse(text: str) -> ParseResult:
+    """Standardise one written address. Raises InputError past 200 characters."""
+    return parse_many([text])[0]
+
+
+def parse_many(texts: Iterable[str]) -> list[ParseResult]:
+    """`parse` for each text, in order, and faster than one at a time."""
+    if isinstance(texts, str):
+        raise InputError("parse_many takes a list of addresses; for one address, use parse")
+    texts = list(texts)
+    for text in texts:
+        check_text(text, "the address", LONGEST_ADDRESS)
+    folded = list(map(fold, texts))
+    results: list[ParseResult] = []
+    for text, plain, chunks in zip(texts, folded, models.parser().parse_many(folded), strict=True):
+        address = _address(text, plain, chunks)
+        prompt = None if verdict(address) == "accept" else next_prompt(address)
+        results.append({**report(address, prompt), "chunks": [entity(text, *c) for c in chunks]})
+    return results
+
+
+def read(text: str) -> Address:
+    check_text(text, "the address", LONGEST_ADDRESS)
+    return _address(text, fold(text), models.parser().parse(fold(text)))
+
+
+def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
+    order = split_order(text, folded)
+    plain, pinned = order.address, _pinned(order.address, chunks)
+    if plain != folded or not set(pinned) <= set(chunks):
+        chunks = models.parser().parse(plain, pinned)
+    names = _mentions(text, plain, chunks)
+    resolution = resolve((*find_places(text, plain, chunks), *listed_places(names)))
+    if miscut := _miscut_divisions(resolution, chunks):
+        others = [form for form in pinned if not any(overlap(form, span) for span in miscut)]
+        names = _mentions(text, plain, models.parser().parse(plain, miscut + others))
+    address = normalise(resolution, _in_order(list(_below_the_path(names, resolution)), resolution))
+    address.notes += order.notes
+    address.contact = order.contact
+    return address
+
+
+def _pinned(text: str, chunks: Sequence[Span]) -> list[Span]:
+    forms = set_forms(text)
+    for start, end, label in chunks:
+        whole = Span(start, road_end(text, end) if label == "road" else end, label)
+        if whole.end > end and not any(overlap(whole, form) for form in forms):
+            forms.append(whole)
+    return forms
+
+
+def _mentions(text: str, plain: str, chunks: Sequence[Span]) -> list[Mention]:
+    return [Mention(label, text[a:b], plain[a:b], a, b, 1) for a, b, label in chunks]
+
+
+def _miscut_divisions(resolution: Resolution, chunks: Sequence[Span]) -> list[Span]:
+    """All the divisions, if APLT cut through one or ran one into what follows."""
+    spans: list[Span] = []
+    for reading in first_readings(resolution, None):
+        span = Span(reading.mention.start, reading.mention.end, reading.division.level)
+        spans += [] if any(overlap(span, other) for other in spans) else [span]
+    ends = {chunk.end for chunk in chunks} | {span.start for span in spans}
+    return [] if all(span.end in ends for span in spans) else spans
+
+
+def _below_the_path(chunks: Sequence[Mention], resolution: Resolution) -> Iterator[Part]:
+    for chunk in chunks:
+        if rest := beyond_the_path(chunk, resolution):
+            label = chunk.label
+            if label in LEVELS:
+                label = label_of_unlisted(rest) or ("community" if label == "town" else "redundant")
+            yield Part(label, rest, models.parser().precision(label), (chunk,))
+
+
+def _in_order(parts: list[Part], resolution: Resolution) -> list[Part]:
+    """A firm that heads its address goes last: 华东销售部济南历下区解放路86号."""
+    first = min((r.mention.start for r in first_readings(resolution, None)), default=0)
+    before = [part for part in parts if part.evidence[0].end <= first]
+    return parts if any(p.label == "road" for p in before) else parts[len(before) :] + before

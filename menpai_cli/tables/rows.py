@@ -32,12 +32,14 @@ class Row:
 
     def fault_in(self, column: int) -> str | None:
         """Why the words in this column can't be trusted, if they can't."""
+        if self.fault:
+            return self.fault
         if self.spilled and column != len(self.cells) - 1:
             return "the row has more cells than the header; quote the cell that holds a separator"
         if not isinstance(value := self.value(column), str | int | float):
             typed = "format the column as text, and type it again"
             return f"Excel has made a date or a time of the cell ({cell_text(value)}); {typed}"
-        return self.fault
+        return None
 
 
 @dataclass(frozen=True)

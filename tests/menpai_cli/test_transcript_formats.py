@@ -182,7 +182,8 @@ def cues(*texts):
             f"客户：{ANSWER}",
             "客户：青禾路<u>18号</u>",
         ),
-        f"WEBVTT 北京\n\nNOTE 上海\n\n开场\n00:01.000 --> 00:02.000 align:start\n<v.a 小王>{ASK}</v>\n\n"
+        f"WEBVTT 北京\n\nNOTE 上海\n\n开场\n00:01.000 --> 00:02.000 align:start\n"
+        f"<v.a 小王>{ASK}</v>\n\n"
         f"NOTE\n广州\n\n地址\n00:02.000 --> 00:03.000\n<v Li Ming>青禾路<00:02.500>18&#21495;\n",
     ],
     ids=range(5),

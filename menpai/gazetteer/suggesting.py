@@ -1,11 +1,11 @@
 """Divisions to offer while someone types: by characters, pinyin or pinyin initials."""
 
 import heapq
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from menpai.characters import fold, read_alike, readings
 from menpai.gazetteer.table import LEVELS, Division, gazetteer
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
 
@@ -13,7 +13,7 @@ from menpai.limits import LONGEST_ADDRESS, InputError, check_text
 MOST_SUGGESTIONS = 40
 
 # What a match costs. The cheapest come first.
-_INITIAL, _RARER_READING, _INSIDE, _SAME_SOUND = 1, 4, 10, 20
+_INITIAL, _INSIDE, _SAME_SOUND = 1, 10, 20
 
 
 def suggest(level: str, typed: str, within: Sequence[str] = ()) -> list[Division]:
@@ -22,7 +22,7 @@ def suggest(level: str, typed: str, within: Sequence[str] = ()) -> list[Division
         raise InputError(f"the level must be one of {', '.join(LEVELS)}")
     check_text(typed, "the typed text", LONGEST_ADDRESS)
     # An input method shows yu'hang or yu hang while it composes.
-    keys = unicodedata.normalize("NFKC", typed).lower().replace("ü", "v")
+    keys = fold(typed).lower().replace("ü", "v")
     keys = "".join(filter(str.isalnum, keys))
     above = frozenset(filter(None, within))
     matches = [
@@ -73,25 +73,15 @@ def _ways(keys: str, character: str) -> tuple[tuple[int, int], ...]:
     """Each number of leading keys that can stand for the character, with its cost."""
     if keys[0] == character:
         return ((1, 0),)
-    readings = _readings(character)
     if not keys[0].isascii():
-        return ((1, _SAME_SOUND),) if _readings(keys[0])[0] == readings[0] else ()
+        return ((1, _SAME_SOUND),) if read_alike(keys[0], character) else ()
     ways: dict[int, int] = {}
-    for rank, reading in enumerate(readings):
+    for reading in readings(character):
         initials = (1, 2) if reading.startswith(("zh", "ch", "sh")) else (1,)
-        # Only the last syllable may be half typed.
-        for used in (len(reading), *initials, len(keys)):
-            if used <= len(keys) and reading.startswith(keys[:used]):
-                cost = _RARER_READING * bool(rank) + _INITIAL * (used < len(reading))
-                ways[used] = min(cost, ways.get(used, cost))
+        for spelling in (reading, reading.replace("v", "u")):
+            # Only the last syllable may be half typed.
+            for used in (len(spelling), *initials, len(keys)):
+                if used <= len(keys) and spelling.startswith(keys[:used]):
+                    cost = _INITIAL * (used < len(spelling))
+                    ways[used] = min(cost, ways.get(used, cost))
     return tuple(ways.items())
-
-
-@lru_cache(maxsize=10_000)
-def _readings(character: str) -> tuple[str, ...]:
-    """All of them, the commonest first: place names keep rare ones, as in 六安 and 蚌埠."""
-    # pypinyin is slow to import, and only typing needs it here.
-    from pypinyin import Style, pinyin
-
-    readings = pinyin(character, style=Style.NORMAL, heteronym=True)[0]
-    return (*readings, *(reading.replace("v", "u") for reading in readings if "v" in reading))

@@ -18,6 +18,7 @@ def names(level, typed, within=()):
         "余杭区",
         "杭",
         "余航",
+        "餘杭區",
         "yh",
         "yhq",
         "YH",

@@ -56,7 +56,7 @@ def call(server):
 def open_sidebar(new_page):
     def open_sidebar(call, page=None):
         page = page or new_page()
-        page.goto(call.url("sidebar"))
+        page.goto(call.url)
         expect(page.locator("body")).to_have_attribute("data-link", "online")
         return Sidebar(page)
 

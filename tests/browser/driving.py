@@ -1,53 +1,45 @@
 """A call as a recogniser feeds it, and a sidebar as an agent uses it."""
 
-import asyncio
-import json
 import uuid
-from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-import websockets
 from playwright.sync_api import expect
 
-from tests.running import CALL
+from tests.running import CALL, Client
 
 SPOKEN = CALL[:3]
 
 
 class LiveCall:
-    def __init__(self, server, token=None, call_id=None):
+    def __init__(self, server, call_id=None):
         self.server = server
         self.id = call_id or uuid.uuid4().hex
-        self.token = token
+        self.token = None
 
-    def url(self, route, scheme="http"):
-        path = f"/webhooks/address/{route}/{quote(self.id, safe='')}"
+    @property
+    def url(self):
+        path = f"/webhooks/address/sidebar/{quote(self.id, safe='')}"
         query = f"?token={self.token}" if self.token else ""
-        return f"{scheme}://127.0.0.1:{self.server.port}{path}{query}"
+        return f"http://127.0.0.1:{self.server.port}{path}{query}"
 
     def say(self, *texts, speaker="caller", final=True, route="assist"):
         turn = {"type": "turn", "speaker": speaker, "final": final}
         return self.send(*({**turn, "text": text} for text in texts), route=route)
 
     def send(self, *frames, route="assist"):
-        # Playwright's event loop has this thread.
-        with ThreadPoolExecutor() as pool:
-            return pool.submit(asyncio.run, self._exchange(route, frames)).result(60)
+        with Client(lambda: self.server.connect(self.id, route)) as client:
+            answer = client.opening
+            for frame in frames:
+                frame_id = uuid.uuid4().hex
+                answer = client.ask({**frame, "id": frame_id})
+                while answer.get("id") != frame_id:
+                    answer = client.receive()
+                assert answer["type"] != "error", answer
+        return answer["result"]
 
     @property
     def stored(self):
         return self.send()
-
-    async def _exchange(self, route, frames):
-        async with websockets.connect(self.url(route, "ws")) as socket:
-            answer = json.loads(await socket.recv())
-            for frame in frames:
-                frame_id = uuid.uuid4().hex
-                await socket.send(json.dumps({**frame, "id": frame_id}))
-                while (answer := json.loads(await socket.recv())).get("id") != frame_id:
-                    pass
-                assert answer["type"] != "error", answer
-        return answer["result"]
 
 
 class Sidebar:

@@ -91,6 +91,16 @@ def test_later_speech_shows_as_a_conflict_and_overwrites_nothing(call, sidebar):
     expect(sidebar.address).to_have_text(ADDRESS.replace("1502", "1702"))
 
 
+def test_an_edited_district_stands_against_later_speech(call, sidebar):
+    sidebar.edit("district", "开福区")
+    sidebar.wait_until_saved()
+    call.say("我在天心区")
+    expect(sidebar.marks("district")).to_contain_text("冲突")
+    expect(sidebar.value("district")).to_have_text("开福区")
+    sidebar.row("district").get_by_role("button", name="天心区").click()
+    expect(sidebar.address).to_have_text(ADDRESS.replace("岳麓", "天心"))
+
+
 def test_speech_does_not_disturb_typing(call, empty):
     call.say("我在长沙岳麓区")
     keyboard = empty.page.keyboard

@@ -8,12 +8,10 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from menpai_components.tokens import issue
 from tests.browser.driving import SPOKEN, LiveCall, Sidebar
-from tests.running import ADDRESS, Server
+from tests.running import ADDRESS, SECRET, Server, token
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-SECRET = "a-secret-for-these-tests-and-no-other"
 RECORD = "messages = []; addEventListener('message', (event) => messages.push(event.data))"
 
 
@@ -30,20 +28,17 @@ stranger = pytest.fixture(host_site, scope="module", name="stranger")
 
 
 @pytest.fixture(scope="module")
-def guarded(browser, crm, tmp_path_factory):
-    running = Server(tmp_path_factory.mktemp("guarded"))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MENPAI_ORIGINS", crm)
-        patch.setenv("MENPAI_SECRET", SECRET)
+def guarded(browser, crm, tmp_path_factory, bot_cache):
+    folder = tmp_path_factory.mktemp("guarded")
+    with Server(folder, bot_cache, MENPAI_ORIGINS=crm, MENPAI_SECRET=SECRET) as running:
         running.start()
-    yield running
-    running.stop()
+        yield running
 
 
 @pytest.fixture
 def call(guarded):
     call = LiveCall(guarded)
-    call.token = issue(SECRET, "agent", call.id, 600)
+    call.token = token("agent", call.id)
     call.say(*SPOKEN)
     return call
 
@@ -108,6 +103,6 @@ def test_a_parent_that_is_not_listed_gets_no_message(new_page, crm, call):
 
 def test_the_page_says_when_its_token_has_expired(new_page, call):
     page = new_page()
-    call.token = issue(SECRET, "agent", call.id, 8)
-    page.goto(call.url("sidebar"))
+    call.token = token("agent", call.id, 8)
+    page.goto(call.url)
     expect(Sidebar(page).connection).to_contain_text("已过期")

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import SPOKEN
-from tests.running import ADDRESS
+from tests.running import ADDRESS, eventually
 
 
 class Wire:
@@ -14,8 +14,12 @@ class Wire:
 
     def __init__(self, page):
         self.carries_up = self.carries_down = True
-        self.sent = []
+        self.page, self.sent = page, []
         page.route_web_socket("**/assist/*", self._connect)
+
+    def await_frame(self):
+        # Playwright runs the routes only while it is being called.
+        eventually(lambda: self.page.evaluate("true") and self.sent)
 
     def _connect(self, socket):
         self.socket, server = socket, socket.connect_to_server()
@@ -80,8 +84,7 @@ def test_an_unsent_edit_outlives_a_reload(wired):
     wire.carries_up = False
     sidebar.edit("roomno", "301")
     expect(sidebar.marks("roomno")).to_contain_text("待存")
-    while not wire.sent:
-        sidebar.page.wait_for_timeout(20)
+    wire.await_frame()
     wire.carries_up = True
     sidebar.page.reload()
     expect(sidebar.address).to_have_text(ADDRESS.replace("1502", "301"))
@@ -91,8 +94,8 @@ def test_an_edit_whose_answer_was_lost_is_not_applied_twice(call, wired):
     sidebar, wire = wired
     wire.carries_down = False
     sidebar.edit("roomno", "301")
-    while call.stored["address"]["roomno"] != "301室":
-        sidebar.page.wait_for_timeout(20)
+    wire.await_frame()
+    eventually(lambda: call.stored["address"]["roomno"] == "301室")
     call.send({"type": "edit", "field": "roomno", "value": "302"})
     sidebar.page.clock.fast_forward(11_000)
     expect(sidebar.connection).to_contain_text("已离线")
@@ -107,6 +110,7 @@ def test_edits_keep_their_order_when_the_database_is_busy(wired):
     wire.carries_up = False
     sidebar.edit("roomno", "301")
     sidebar.edit("roomno", "302")
+    wire.await_frame()
     wire.carries_up = True
     busy = {"type": "error", "id": wire.sent[0]["id"], "code": "unavailable", "message": ""}
     wire.socket.send(json.dumps(busy))

@@ -21,13 +21,19 @@ def test_the_address_builds_up_with_its_verdict_and_the_next_question(call, empt
 
 
 def test_a_field_says_in_words_where_it_came_from(call, empty):
-    call.say("我在杭州余航区")
+    call.say("我在杭州余航区", "电话13800138000")
+    expect(empty.marks("phone")).to_contain_text("听到")
     expect(empty.marks("province")).to_contain_text("推断")
     expect(empty.marks("city")).to_contain_text("听到")
     expect(empty.marks("district")).to_contain_text("纠音")
     empty.confirm.click()
     expect(empty.marks("district")).to_contain_text("确认")
     expect(empty.find("#reason")).to_contain_text("不完整")
+
+
+def test_an_address_on_file_is_not_shown_as_heard(call, empty):
+    call.send({"type": "start", "address": ADDRESS})
+    expect(empty.marks("road")).to_contain_text("档案")
 
 
 def test_a_click_on_a_field_marks_its_words(call, empty):

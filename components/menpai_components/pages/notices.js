@@ -2,7 +2,7 @@
 
 import { byId, setText } from "./dom.js";
 
-const SHOWN_MS = { done: 1800, warning: 6000 };
+const SHOWN_MS = { done: 2500, warning: 6000 };
 const CLOSED = {
   forbidden: "没有权限查看这通电话：链接无效或已过期，请从系统里重新打开。",
   refused: "链接里的通话编号无效，请从系统里重新打开。",

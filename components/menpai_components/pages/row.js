@@ -6,6 +6,7 @@ import { FIELDS, valueOf } from "./names.js";
 // Each has its own shape and word, so that none is told by colour alone.
 const MARKS = {
   said: ["", "听到", "通话里说到的"],
+  filed: ["≡", "档案", "来自已有的地址，客户还没说"],
   inferred: ["∴", "推断", "没有说到，是由其他字段推出的"],
   corrected: ["≈", "纠音", "按读音纠正过"],
   renamed: ["→", "更名", "说的是旧名，已换成现名"],
@@ -84,8 +85,9 @@ function marksOf(entry, value) {
   if (!entry) return [];
   if (entry.source === "edited") return entry.doubted ? ["edited", "conflict"] : ["edited"];
   if (!value) return entry.doubted ? ["doubted"] : [];
-  if (entry.doubted) return [entry.source, "doubted"];
-  return entry.confirmed ? ["confirmed"] : [entry.source];
+  const source = entry.source === "said" && entry.heard && entry.turn === null ? "filed" : entry.source;
+  if (entry.doubted) return [source, "doubted"];
+  return entry.confirmed ? ["confirmed"] : [source];
 }
 
 function mark(kind) {

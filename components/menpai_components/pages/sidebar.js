@@ -7,7 +7,7 @@ import { Edits } from "./edits.js";
 import { Fields } from "./fields.js";
 import { tellHost } from "./host.js";
 import { Link } from "./link.js";
-import { FIELDS, LEVELS } from "./names.js";
+import { FIELDS, LEVELS, valueOf } from "./names.js";
 import { notify, showConnection } from "./notices.js";
 import { showSummary } from "./summary.js";
 import { Transcript } from "./transcript.js";
@@ -39,8 +39,15 @@ function onFrame(frame, sent, opening) {
   if (frame.type === "delay") return notify("暂时存不了，正在重试");
   if (frame.type === "error") return sent && refused(sent, frame);
   if (!call.take(frame, opening)) return link.reconnect();
-  if (sent?.type === "edit") edits.answered(sent, false);
+  if (sent?.type === "edit") saved(sent);
   tellHost(call.result);
+}
+
+function saved(sent) {
+  edits.answered(sent, false);
+  if (sent.value && call.result.verdict === "none" && !valueOf(call.result, sent.field)) {
+    notify(`${FIELDS[sent.field]}已记下，有了地址就会显示`, "done");
+  }
 }
 
 function refused(sent, { code }) {
@@ -50,8 +57,9 @@ function refused(sent, { code }) {
   edits.answered(sent, true);
   const unlisted = code === "refused" && LEVELS.includes(sent.field);
   const cause = unlisted ? "区划里没有这个名字" : code === "forbidden" ? "没有权限" : "没能保存";
-  if (fields.isEditing || sent.value === null) notify(`${FIELDS[sent.field]}“${sent.value ?? ""}”：${cause}`);
-  else fields.open(sent.field, sent.value, cause);
+  // The box opens again with the value, unless the agent is now typing somewhere else.
+  if (sent.value && document.hasFocus() && !fields.isEditing) fields.open(sent.field, sent.value, cause);
+  else notify(`${FIELDS[sent.field]}“${sent.value ?? ""}”：${cause}`);
 }
 
 // True if the address on the screen is not yet the one that the agent means.

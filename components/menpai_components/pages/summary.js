@@ -40,7 +40,7 @@ function withBreaks({ formatted, address }) {
 // A read-back would show the whole address twice, and push the fields down.
 function question({ question, formatted }) {
   const isReadBack = question.field === "address" && formatted;
-  return isReadBack ? question.text.replace(formatted, "〔念上面的地址〕") : question.text;
+  return isReadBack ? question.text.replace(formatted, "〔上面的地址〕") : question.text;
 }
 
 function reason(result, standing) {

@@ -82,6 +82,7 @@ export class Transcript {
       const own = spans.filter((span) => span.turn === index);
       this.#list.children[index]?.replaceWith(line(this.#turns[index], own));
     }
+    if (this.#heldSince && !spans.length) this.#resume();
     [this.#shown, this.#spans] = [shown, spans];
   }
 }

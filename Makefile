@@ -5,14 +5,14 @@ UV := $(if $(shell uv --version 2>/dev/null),uv,.tools/bin/uv)
 PYTHON ?= $(or $(addsuffix /bin/python,$(shell pyenv prefix 3.10 2>/dev/null)),3.10)
 INSTALL := $(UV) pip install --python $(BIN)/python --constraint constraints.txt --editable
 
-.PHONY: run install test lint pins
+.PHONY: run install test lint services pins
 
 run: install
 	$(BIN)/menpai serve $(ARGS)
 
 install: .venv/bot.installed
 
-test: lint
+test: lint services
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/dev.installed
@@ -20,6 +20,9 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+services:
+	scripts/install_services.sh
 
 pins: | $(filter .tools/%,$(UV))
 	$(UV) pip compile pyproject.toml --all-extras --python $(PYTHON) --quiet \

@@ -3,6 +3,7 @@ from hypothesis import settings
 
 from menpai_db.service import CallService
 from tests.running import Server
+from tests.services import Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -23,9 +24,23 @@ def service(db_url):
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """A real `menpai serve`, on a free port of loopback, with a cache and a database of its own."""
-    running = Server(tmp_path_factory.mktemp("server"))
-    running.start()
-    yield running
-    running.stop()
+def bot_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, bot_cache):
+    """A real `menpai serve`, on a free port of loopback, with a database of its own."""
+    with Server(tmp_path_factory.mktemp("server"), bot_cache) as running:
+        running.start()
+        yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    running = Postgres()
+    try:
+        running.start()
+        yield running
+    finally:
+        running.remove()

@@ -87,11 +87,14 @@ class Relay:
         while True:
             batch = [await self._outbox.get()]
             batch += [self._outbox.get_nowait() for _ in range(self._outbox.qsize())]
-            pipeline = self._redis.pipeline(transaction=False)
-            for news in batch:
-                pipeline.publish(self._channel(news.call_id), msgspec.json.encode(news))
-            with suppress(*_FAILURES):
-                await asyncio.wait_for(pipeline.execute(), _PING_SECONDS)
+            # A connection from before Redis restarted fails once.
+            for _ in range(2):
+                pipeline = self._redis.pipeline(transaction=False)
+                for news in batch:
+                    pipeline.publish(self._channel(news.call_id), msgspec.json.encode(news))
+                with suppress(*_FAILURES):
+                    await asyncio.wait_for(pipeline.execute(), _PING_SECONDS)
+                    break
 
     async def close(self) -> None:
         await self._redis.connection_pool.disconnect()

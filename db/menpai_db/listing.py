@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import or_, select
 from sqlalchemy.engine import Engine
 
+from menpai.limits import InputError
 from menpai.result import Result
 from menpai_db.database import transaction
 from menpai_db.tables import calls
@@ -76,4 +77,7 @@ def versions(engine: Engine, call_ids: list[str]) -> dict[str, int]:
 
 def in_utc(time: datetime) -> datetime:
     """SQLite keeps no time zone, so a time without one is in UTC."""
-    return time.astimezone(timezone.utc) if time.tzinfo else time.replace(tzinfo=timezone.utc)
+    try:
+        return time.astimezone(timezone.utc) if time.tzinfo else time.replace(tzinfo=timezone.utc)
+    except OverflowError:
+        raise InputError(f"the time {time.isoformat()} is out of range") from None

@@ -1,15 +1,13 @@
-"""The websocket of a real `menpai serve`."""
+"""The caller's socket of a real `menpai serve`."""
 
 import asyncio
 import json
-import sqlite3
-from contextlib import closing
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
 
-from tests.running import ADDRESS, CALL, rows, turn
+from tests.running import ADDRESS, CALL, edit, rows, texts, turn
 
 TURNS = [turn(f"t{index}", text) for index, text in enumerate(CALL)]
 SAVED = (
@@ -28,14 +26,26 @@ def test_a_call_goes_in_and_one_standard_address_lands_in_the_database(server):
     assert "枫林" not in server.log.read_text()
 
 
-def test_a_call_outlives_the_server(server):
-    *_, read_back = server.talk("restart", *TURNS[:3])
-    server.stop()
-    server.start()
-    opening, again, _ = server.talk("restart", *TURNS[2:])
+def test_a_call_goes_on_over_a_new_socket(server):
+    *_, read_back = server.talk("again", *TURNS[:3])
+    opening, again, _ = server.talk("again", *TURNS[2:])
     assert opening["result"] == read_back["result"]
     assert again == read_back
-    assert rows(server.db_url, SAVED, id="restart") == [(ADDRESS, "confirmed")]
+    assert rows(server.db_url, SAVED, id="again") == [(ADDRESS, "confirmed")]
+
+
+def test_the_bot_starts_from_an_address_on_file(server):
+    start = {"type": "start", "id": "s", "address": ADDRESS}
+    _, first, again, agreed = server.talk("on file", start, start, TURNS[3])
+    assert first == again and first["type"] == "reply"
+    assert texts(first) == [first["text"]] == [first["result"]["question"]["text"]]
+    assert agreed["result"]["formatted"] == ADDRESS
+
+
+def test_a_partial_turn_is_only_a_preview(server):
+    _, preview, reply = server.talk("partial", turn(1, "我在长沙", final=False), turn(1, CALL[0]))
+    assert (preview["type"], preview["result"]["address"]["city"]) == ("preview", "长沙市")
+    assert texts(reply)[::2] == [CALL[0]]
 
 
 def test_an_id_is_applied_once_and_keeps_its_text(server):
@@ -56,6 +66,10 @@ BAD_FRAMES = [
     ({"type": "turn", "text": "杭州"}, None, "bad_frame", "`id`"),
     (turn("x", 5), "x", "bad_frame", "$.text"),
     (turn("x", "\udc00"), None, "bad_frame", "surrogate"),
+    (edit("x", "road", "枫林路"), "x", "bad_frame", "/assist"),
+    ({"type": "confirm", "id": "x"}, "x", "bad_frame", "/assist"),
+    (turn("x", "对的", speaker="agent"), "x", "bad_frame", "/assist"),
+    (turn("x", "路" * 70_000), "x", "refused", "limit is 65536"),
     (turn("", "杭州"), "", "refused", "id is empty"),
     (turn("x", "路" * 2001), "x", "refused", "limit is 2000"),
     (turn("x", "杭\0州"), "x", "refused", "U+0000"),
@@ -102,16 +116,6 @@ def test_calls_at_once_stay_apart(server):
     for n, answers in enumerate(asyncio.run(callers()), 1):
         assert answers[-1]["result"]["status"] == "confirmed"
         assert answers[-1]["result"]["formatted"] == f"湖南省长沙市岳麓区枫林三路{n}号"
-
-
-def test_a_yes_that_cannot_be_committed_is_never_called_saved(server):
-    server.talk("locked", *TURNS[:3])
-    with closing(sqlite3.connect(server.database)) as other_writer:
-        other_writer.execute("BEGIN IMMEDIATE")
-        _, failure = server.talk("locked", TURNS[3])
-    assert (failure["type"], failure["code"]) == ("error", "unavailable")
-    assert rows(server.db_url, SAVED, id="locked") == [(ADDRESS, "open")]
-    assert "已保存" in server.talk("locked", TURNS[3])[-1]["text"]
 
 
 def test_health_answers_and_rasas_own_routes_do_not(server):

@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from menpai_db.database import StorageError, default_url, open_database, transaction
 from menpai_db.tables import metadata
+from tests.running import free_port, menpai
 
 
 def test_the_migrations_make_exactly_the_tables(db_url):
@@ -31,6 +34,7 @@ def test_a_newer_database_is_refused(db_url):
     ("url", "cause"),
     [
         ("calls.db", "SQLAlchemy URL"),
+        ("sqlite://", "must be a file"),
         ("sqlite:///{}/missing/calls.db", "unable to open"),
         ("sqlite:///{}/notes.txt", "not a database"),
     ],
@@ -40,3 +44,15 @@ def test_a_database_that_cannot_be_opened(tmp_path, url, cause):
     with pytest.raises(StorageError, match=cause):
         open_database(url.format(tmp_path))
     assert (tmp_path / "notes.txt").read_text() == "notes " * 100
+
+
+def test_a_database_that_is_down_is_named_without_its_password():
+    with pytest.raises(StorageError, match="refused") as raised:
+        open_database(f"postgresql://menpai:hunter2@127.0.0.1:{free_port()}/calls")
+    assert "hunter2" not in str(raised.value)
+
+
+def test_processes_that_start_at_once_migrate_once(db_url):
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda _: menpai("erase", "--older-than", "1d"), range(3)))
+    assert [(run.returncode, run.stderr) for run in runs] == [(0, "")] * 3

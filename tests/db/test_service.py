@@ -103,6 +103,23 @@ def test_writers_that_race_lose_no_turn(service):
     assert sorted(turn["text"] for turn in service.result("c")["turns"][::2]) == sorted(CALL)
 
 
+def test_a_turn_that_races_with_itself_is_applied_once(service):
+    with ThreadPoolExecutor(4) as pool:
+        updates = list(pool.map(lambda _: service.exchange("c", "1", CALL[0]), range(4)))
+    assert sorted(update.changed for update in updates) == [False, False, False, True]
+    assert all(update.result == service.result("c") for update in updates)
+
+
+def test_calls_that_race_through_the_same_addresses_leave_one_row(service, db_url):
+    def call(call_id):
+        return [service.hear(call_id, text, text, "caller") for text in CALL[:3]][-1].result
+
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(call, map(str, range(16))))
+    assert {result["formatted"] for result in results} == {ADDRESS}
+    assert rows(db_url, "SELECT formatted FROM addresses") == [(ADDRESS,)]
+
+
 def test_text_stays_text(service):
     text = "'); DROP TABLE calls; -- %s :name"
     assert service.converse(text, text, text) == service.result(text)

@@ -1,0 +1,115 @@
+"""Two `menpai serve` processes that share PostgreSQL and Redis."""
+
+from contextlib import closing
+
+import psycopg2
+import pytest
+
+from tests.running import ADDRESS, CALL, Server, edit, eventually, rows, said, texts, turn
+from tests.services import Redis
+
+
+@pytest.fixture(scope="module")
+def redis(tmp_path_factory):
+    running = Redis(tmp_path_factory.mktemp("redis"))
+    running.start()
+    yield running
+    running.stop()
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory, bot_cache, postgres, redis):
+    shared = {"db_url": postgres.new_database(), "MENPAI_REDIS": redis.url}
+    one, other = (Server(tmp_path_factory.mktemp(name), bot_cache, **shared) for name in "ab")
+    one.launch()
+    other.launch()
+    with one, other:
+        one.await_ready()
+        other.await_ready()
+        await_redis(1, one, other)
+        yield one, other
+
+
+def await_redis(connected, *servers):
+    eventually(lambda: all(s.metric("menpai_redis_connected") == connected for s in servers))
+
+
+def test_a_caller_on_one_and_a_sidebar_on_the_other_see_the_same_call(pair):
+    one, other = pair
+    with other.assist("shared") as sidebar, one.chat("shared") as caller:
+        assert caller.ask(turn(0, "我在长沙", final=False)) == sidebar.receive()
+        for n, text in enumerate(CALL[:3]):
+            reply, frame = caller.ask(turn(n, text)), sidebar.receive()
+            assert frame["result"] == {**reply["result"], "turns": reply["result"]["turns"][-2:]}
+        sidebar.ask(edit("e", "roadno", "9号"))
+        assert caller.ask(turn(3, "再说一遍"))["result"]["address"]["roadno"] == "9号"
+
+
+def test_turns_sent_to_both_at_once_are_each_stored_once_and_shown_in_one_order(pair):
+    with pair[0].assist("race") as first, pair[1].assist("race") as second:
+        for n in range(10):
+            first.send(said(f"a{n}", f"你好{n}"))
+            second.send(said(f"b{n}", f"喂{n}"))
+        shown = [[], []]
+        for sidebar, seen in zip((first, second), shown, strict=True):
+            while len(seen) < 20:
+                frame = sidebar.receive()
+                assert frame["first_turn"] == len(seen)
+                seen += texts(frame)
+    stored = rows(pair[0].db_url, "SELECT text FROM turns WHERE call_id = 'race' ORDER BY position")
+    assert shown[0] == shown[1] == [text for (text,) in stored]
+    assert len(set(stored)) == 20
+
+
+def test_without_redis_no_turn_is_missed_and_previews_return_with_it(pair, redis):
+    one, other = pair
+    with one.assist("no redis") as bridge, other.assist("no redis") as sidebar:
+        redis.stop()
+        await_redis(0, *pair)
+        assert texts(bridge.ask(said(1, CALL[0]))) == texts(sidebar.receive()) == CALL[:1]
+        assert one.http("ready").ok
+        redis.start()
+        await_redis(1, *pair)
+        assert bridge.ask(said(2, CALL[1], final=False)) == sidebar.receive()
+
+
+def test_a_server_recovers_by_itself_when_postgresql_returns(pair, postgres):
+    one, _ = pair
+    with one.chat("down") as caller:
+        for n, text in enumerate(CALL[:3]):
+            caller.ask(turn(n, text))
+        postgres.stop()
+        try:
+            assert caller.ask(turn("yes", CALL[3]))["code"] == "unavailable"
+            assert one.talk("another")[0]["code"] == "unavailable"
+            eventually(lambda: one.http("ready").status_code == 503)
+        finally:
+            postgres.start()
+        eventually(lambda: all(server.http("ready").ok for server in pair))
+        assert caller.ask(turn("yes", CALL[3]))["result"]["status"] == "confirmed"
+
+
+def test_a_locked_table_gives_an_error_that_can_be_retried(pair):
+    one, _ = pair
+    with one.assist("locked") as agent:
+        with closing(psycopg2.connect(one.db_url)) as other_program:
+            other_program.cursor().execute("LOCK TABLE calls IN EXCLUSIVE MODE")
+            agent.send(said(1, CALL[0]))
+            eventually(lambda: one.http("ready").status_code == 503)
+            assert agent.receive()["code"] == "unavailable"
+        assert texts(agent.ask(said(1, CALL[0]))) == CALL[:1]
+
+
+def test_when_one_is_killed_the_call_goes_on_at_the_other(pair):
+    """Last, since it kills a server."""
+    one, other = pair
+    with other.assist("killed") as sidebar:
+        *_, read_back = one.talk("killed", *(turn(n, text) for n, text in enumerate(CALL[:3])))
+        one.process.kill()
+        _, again, saved = other.talk("killed", turn(2, CALL[2]), turn(3, CALL[3]))
+        assert again == read_back
+        assert (saved["result"]["status"], saved["result"]["formatted"]) == ("confirmed", ADDRESS)
+        shown = []
+        while len(shown) < 2 * len(CALL):
+            shown += texts(sidebar.receive())
+        assert shown == texts(saved)

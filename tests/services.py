@@ -1,0 +1,92 @@
+"""A private PostgreSQL and a private Redis, on loopback."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import uuid
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psycopg2
+import pytest
+
+from tests.running import eventually, free_port
+
+_FOLDERS = [
+    Path(__file__).parents[1] / ".tools/services/bin",
+    *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
+]
+
+
+def program(name):
+    found = shutil.which(name, path=os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]]))
+    if not found:
+        # CI must not pass by skipping.
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up(f"{name} is not installed, and `make test` needs root or conda to install it")
+    return found
+
+
+class Postgres:
+    def __init__(self):
+        self._initdb, self._pg_ctl = program("initdb"), program("pg_ctl")
+        self.port = free_port()
+        self._folder = Path(tempfile.mkdtemp(prefix="menpai-postgres-"))
+        # It refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run(self._initdb, "-U", "menpai", "-A", "trust", "-E", "UTF8", "--no-locale", "-N")
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k '' -F"
+        self._run(self._pg_ctl, "start", "--wait", "--log", "log", "-o", options)
+
+    def stop(self):
+        self._run(self._pg_ctl, "stop", "--wait", "--mode", "immediate")
+
+    def remove(self):
+        with suppress(subprocess.CalledProcessError):
+            self.stop()
+        shutil.rmtree(self._folder)
+
+    def new_database(self):
+        """A schema of its own, which is far quicker to make and to remove than a database."""
+        url, name = f"postgresql://menpai@127.0.0.1:{self.port}/postgres", f"s{uuid.uuid4().hex}"
+        with closing(psycopg2.connect(url)) as connection:
+            connection.cursor().execute(f"CREATE SCHEMA {name}")
+            connection.commit()
+        return f"{url}?options=-csearch_path%3D{name}"
+
+    def _run(self, *command):
+        environment = os.environ | {"PGDATA": str(self._folder / "data")}
+        subprocess.run(
+            command,
+            cwd=self._folder,
+            env=environment,
+            user=self._user,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+
+
+class Redis:
+    def __init__(self, folder):
+        self._program, self._folder = program("redis-server"), folder
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        command = [self._program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(command, cwd=self._folder, stdout=subprocess.DEVNULL)
+        eventually(self._listens)
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _listens(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0

@@ -51,6 +51,13 @@ def test_a_wrong_option_is_named(project, options, cause):
         load(project, **options).get_domain()
 
 
+def test_a_slot_of_the_bots_with_one_of_our_names_is_refused(project):
+    slots = read_yaml_file(project / "domain.yml")["slots"]
+    change(project / "domain.yml", slots={**slots, "address_status": slots["phone"]})
+    with pytest.raises(InvalidConfigException, match="'address_status' is the plugin's own"):
+        load(project, slot="address").get_domain()
+
+
 def test_no_entity_is_added_and_only_the_plugin_fills_the_address_slot(project):
     theirs = read_yaml_file(project / "domain.yml")
     theirs["slots"]["address"]["mappings"] = [{"type": "from_text"}]

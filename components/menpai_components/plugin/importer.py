@@ -118,6 +118,7 @@ def _read_options(config: dict[str, Any], name: str) -> Options:
 
 def _check_slots(options: Options, domain: Domain) -> None:
     declared = {slot.name for slot in domain.slots}
+    mapped = {s.name for s in domain.slots if s.mappings and s.mappings != _SET_BY_PLUGIN}
     filled = [options.slot, *options.fields.values()]
     if not _forms(options, domain):
         fault = f"no form has {options.slot!r} in its required_slots"
@@ -127,7 +128,7 @@ def _check_slots(options: Options, domain: Domain) -> None:
         fault = "`on_file` needs a slot of its own, since a form skips a slot that is filled"
     elif len(set(filled)) < len(filled):
         fault = "one slot is named twice in `slot` and `fields`"
-    elif taken := sorted(set(OWN_SLOTS) & {*filled, options.on_file}):
+    elif taken := sorted(set(OWN_SLOTS) & {*filled, options.on_file, *mapped}):
         fault = f"the slot {taken[0]!r} is the plugin's own; choose another name"
     else:
         return

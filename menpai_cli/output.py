@@ -50,7 +50,7 @@ def fail(message: str) -> NoReturn:
 @contextmanager
 def stopping_cleanly(*errors: type[Exception], advice: str = "") -> Iterator[None]:
     """Refused input, these `errors` and Ctrl-C each end the command with one line."""
-    expected = (InputError, *errors)
+    expected: tuple[type[Exception], ...] = (InputError, *errors)
     try:
         yield
     except expected as error:

@@ -16,11 +16,11 @@ LONGEST_ROW = 130_000
 
 _SEPARATORS = ",\t;|，；"
 _MARKUP = re.compile(r"\s*<(!doctype|html|table|meta|\?xml)", re.IGNORECASE)
-# Excel's note of the separator, and a rule drawn under the header.
-_NO_ROW = re.compile(r"sep=.?|[-=|+:\s]{3,}")
-_UNSPLIT = (
-    f"a quotation mark is not closed within {LONGEST_ROW:,} characters, or the row is not text"
-)
+# Excel's note of the separator, a rule drawn under the header, and Markdown's fence.
+_NO_ROW = re.compile(r"sep=.?|[-=|+:\s]{3,}|```\w*")
+# Python 3.10's reader refuses a NUL. No decoded text holds this, so it can stand in for one.
+_NUL = "\ud800"
+_UNSPLIT = f"a quotation mark is not closed within {LONGEST_ROW:,} characters"
 _TOO_LONG = f"the limit for a row is {LONGEST_ROW:,} characters"
 _TOO_WIDE = f"the limit for a row is {MOST_COLUMNS:,} cells"
 # Each such mark sends the reader back, which would otherwise take time by the square.
@@ -42,6 +42,7 @@ def _rows(file: File, separator: str) -> Iterator[Row]:
         lines = _noting(split_lines(file.text, at), taken)
         try:
             cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+            cells = [cell.replace(_NUL, "\0") for cell in cells]
             row = (
                 Row(place, cells)
                 if len(cells) <= MOST_COLUMNS
@@ -74,6 +75,7 @@ def _noting(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
         taken.append(line)
         if (length := length + len(line)) > LONGEST_ROW:
             raise csv.Error
+        line = line.replace("\0", _NUL)
         # A strict reader would refuse spaces after the last quotation mark.
         yield line.rstrip() + "\n" if line.rstrip(" \r\n").endswith('"') else line
 

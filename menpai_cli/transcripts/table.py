@@ -38,9 +38,13 @@ def read(place: str, table: Table, chosen: Mapping[str, str]) -> Iterator[Transc
     columns = find_columns(place, table, chosen)
     if columns.row_is_call:
         for row in table.rows():
-            yield _transcript([row], columns, "" if columns.id is None else row.text(columns.id))
+            call_id = "" if columns.id is None else row.text(columns.id)
+            if _is_call([row], columns, call_id):
+                yield _transcript([row], columns, call_id)
         return
     for call_id, rows, scattered in _by_id(table, columns):
+        if not _is_call(rows, columns, call_id):
+            continue
         try:
             for call in _apart([_turn(row, columns) for row in rows], scattered):
                 ordered = all(turn.order is not None for turn in call)
@@ -48,6 +52,13 @@ def read(place: str, table: Table, chosen: Mapping[str, str]) -> Iterator[Transc
                 yield _transcript([turn.row for turn in call], columns, call_id)
         except InputError as error:
             yield Fault(rows[0].place, str(error))
+
+
+def _is_call(rows: Sequence[Row], columns: Columns, call_id: str) -> bool:
+    """A silent call still has an id or a speaker, which a row of totals or of units has not."""
+    told = [i for i in (columns.text, columns.speaker) if i is not None]
+    like_id = re.fullmatch(r"[!-~]+", call_id) and re.search(r"\d", call_id)
+    return bool(like_id) or any(row.fault or any(map(row.text, told)) for row in rows)
 
 
 def _keyed(table: Table, columns: Columns) -> Iterator[tuple[tuple[str, ...], Row]]:

@@ -42,6 +42,7 @@ def test_parse_wants_one_input(arguments):
     [
         *(("a.csv", CLEAN.replace(",", separator)) for separator in ",\t;|，"),
         ("a.txt", CLEAN.replace("\n", "\r\n")),
+        ("a.csv", CLEAN.replace("李明", "李明\0")),
         ("a.csv", "三月订单,,\n\n" + CLEAN.replace("\n", "\n,,\n")),
         ("a.csv", CLEAN.replace("收货地址", "送去哪")),
         ("a.csv", CLEAN.partition("\n")[2]),
@@ -52,7 +53,7 @@ def test_parse_wants_one_input(arguments):
         ("a.json", json.dumps([{"id": 1, "Address": ADDRESS}, {"Address": OTHER}], indent=2)),
         ("a.json", json.dumps([ADDRESS, OTHER])),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_a_file_saved_another_way_gives_the_same_addresses(tmp_path, name, content, encoding):
     assert texts(save(tmp_path / name, content, encoding)) == [ADDRESS, OTHER]

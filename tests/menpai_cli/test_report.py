@@ -24,7 +24,7 @@ def test_the_page_puts_doubtful_calls_first_and_keeps_text_as_text(tmp_path, db_
         page.goto((tmp_path / "page.html").as_uri())
         sections = page.locator("section").evaluate_all("all => all.map(one => one.id)")
         assert sections == ["faults", "incomplete", "accept", "none"]
-        assert page.locator("nav b").all_text_contents() == ["0", "2", "1", "1", "1"]
+        assert page.locator("nav b").all_text_contents() == ["4", "0", "2", "1", "1", "1"]
         assert "<b>gone: No such file" in page.locator("#faults li").text_content()
 
         doubtful = page.locator("#incomplete .call[open]").last
@@ -32,6 +32,8 @@ def test_the_page_puts_doubtful_calls_first_and_keeps_text_as_text(tmp_path, db_
         assert doubtful.locator("mark[data-label=市]").text_content() == "长沙市"
         assert page.locator("img").count() == 0
 
+        page.locator("nav .accept").click()
+        doubtful.wait_for(state="hidden")
         page.get_by_text(ADDRESS).click()
         page.locator("#accept mark", has_text="桂语山居").wait_for()
         assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -42,12 +42,14 @@ def with_column(column, *values):
         table(with_column(3, "900", '"10,000"', "9.5s", "10s")),
         table(with_column(3, "23:59:58", "00:00:03", "2026/3/1 9:59", "2026/3/1 10:00")),
         table([ROWS[0], *ROWS]),
+        table([["", "", "", "(秒)", ""], *ROWS, ["合计", 4, "", "", ""]]),
+        f"```csv\n{table()}```",
         table(ROWS[:2]) + table(ROWS[2:]),
         table([[*row[:4], f"{row[2]}：{row[4]}"] for row in ROWS], without=["角色"]),
         f'录音编号,转写文本\na,"坐席：{ASK}\n客户：青禾路18号"\nb,坐席:{ASK}客户:文一西路969号\n',
         json_lines(*({"call_id": r[0], "speaker": r[2], "text": r[4]} for r in ROWS)),
     ],
-    ids=range(19),
+    ids=range(21),
 )
 def test_a_table_typed_another_way_gives_the_same_calls(tmp_path, content):
     assert read(save(tmp_path / "calls", content)) == [("a", A), ("b", B)]

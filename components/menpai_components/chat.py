@@ -10,13 +10,13 @@ from weakref import WeakValueDictionary
 
 from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
 
-from menpai import CallResult
+from menpai import CallResult, InputError
 from menpai_components import frames
 from menpai_components.desk import Desk, count_turn
 from menpai_components.faults import BadFrameError
 from menpai_components.frames import ClientFrame, StartFrame, TurnFrame
 from menpai_components.peer import Peer
-from menpai_components.shared import EXACT_TEXT
+from menpai_components.shared import COMMITTED, EXTRACTORS
 from menpai_components.sockets import SocketRoute
 
 Bot = Callable[[UserMessage], Awaitable[object]]
@@ -35,6 +35,8 @@ class ChatRoute(SocketRoute):
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def open(self, call_id: str, peer: Peer, at_close: ExitStack) -> None:
+        if not EXTRACTORS:
+            raise InputError("/chat needs menpai_components.AddressExtractor in the bot's pipeline")
         peer.send(frames.opening(await self.desk.workers.run(self.desk.service.view, call_id)))
 
     async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
@@ -67,6 +69,8 @@ class ChatRoute(SocketRoute):
         return frames.reply(turn.id, text, update.result)
 
     async def _ask_bot(self, call_id: str, turn: TurnFrame, result: CallResult) -> str:
+        # Each frame has a task of its own, and this ends with it.
+        COMMITTED.set({(call_id, str(turn.id)): result})
         output = CollectingOutputChannel()
         await self._bot(
             UserMessage(
@@ -76,7 +80,6 @@ class ChatRoute(SocketRoute):
                 sender_id=call_id,
                 input_channel=CHANNEL,
                 message_id=str(turn.id),
-                metadata={EXACT_TEXT: turn.text},
             )
         )
         return "\n".join(message["text"] for message in output.messages if message.get("text"))

@@ -15,7 +15,7 @@ from rasa.shared.nlu.training_data.message import Message
 from menpai import Call, CallResult
 from menpai.call.step import warm_up
 from menpai.result import Turn
-from menpai_components.shared import EXACT_TEXT, call_service
+from menpai_components.shared import COMMITTED, EXTRACTORS, call_service
 from menpai_components.templates import as_text
 
 INTENT = "give_address"
@@ -34,16 +34,18 @@ class AddressExtractor(GraphComponent):
         execution_context: ExecutionContext,
     ) -> "AddressExtractor":
         warm_up()
-        return cls()
+        EXTRACTORS.add(extractor := cls())
+        return extractor
 
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
         for message in messages:
-            text = (message.get("metadata") or {}).get(EXACT_TEXT, message.get("text") or "")
+            text = message.get("text") or ""
             # /model/parse comes with an empty tracker. It has no call, so it stores nothing.
             if tracker and tracker.events:
-                result = call_service().converse(tracker.sender_id, message.get("message_id"), text)
+                key = tracker.sender_id, message.get("message_id")
+                result = (COMMITTED.get() or {}).get(key) or call_service().converse(*key, text)
                 heard, reply = result["turns"][-2:]
                 entities = [*_spans(heard), *_summary(result, reply["text"])]
             else:

@@ -1,11 +1,17 @@
 """What the channel and the NLU component have in common, though Rasa builds them apart."""
 
+from contextvars import ContextVar
 from functools import cache
+from weakref import WeakSet
 
+from menpai import CallResult
 from menpai_db.service import CallService
 
-# Under this key of a message's metadata the channel puts the text as it came. Rasa strips its own.
-EXACT_TEXT = "menpai_text"
+# Rasa runs NLU on the event loop, so the channel commits a turn first, in a thread, and leaves
+# the result here by call and turn id. A message's metadata could be forged through other channels.
+COMMITTED: ContextVar[dict[tuple[str, str], CallResult] | None] = ContextVar("turn", default=None)
+# Those in the loaded model. With none, the bot would not say what the channel stores as its line.
+EXTRACTORS: WeakSet[object] = WeakSet()
 
 
 @cache

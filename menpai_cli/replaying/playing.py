@@ -3,12 +3,13 @@
 import asyncio
 import json
 import math
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 import typer
 import websockets
@@ -51,6 +52,8 @@ class Player:
         if not known or not (route := _ROUTE.fullmatch(self._url.path)):
             raise InputError("--to takes a URL, such as http://127.0.0.1:5005")
         self._root, self._call_id = route[1], route[2] and unquote(route[2])
+        token = parse_qs(self._url.query).get("token", [os.environ.get("MENPAI_TOKEN")])[0]
+        self._query = f"?token={quote(token)}" if token else ""
         self._speed = speed
 
     def played(self, calls: Iterator[Call | Fault]) -> Iterator[Outcome]:
@@ -69,8 +72,7 @@ class Player:
 
     async def _play(self, call: Call) -> CallResult:
         for call_id in [self._call_id] if self._call_id else call.ids:
-            query = f"?{self._url.query}" if self._url.query else ""
-            url = self._address("ws", "assist", call_id) + query
+            url = self._address("ws", "assist", call_id) + self._query
             async with websockets.connect(url, max_size=None) as socket:
                 result: CallResult = (await _answer(socket, None))["result"]
                 if not _is_beginning(turns := result["turns"], call):

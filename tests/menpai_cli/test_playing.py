@@ -8,7 +8,7 @@ import pytest
 import websockets
 
 from tests.menpai_cli.commands import EXAMPLES, json_lines, objects, run, save
-from tests.running import ADDRESS, rows
+from tests.running import ADDRESS, SECRET, Server, rows
 
 DIALOGUE = EXAMPLES / "transcripts" / "dialogue.txt"
 
@@ -64,3 +64,16 @@ def test_a_url_that_cannot_serve_is_named_without_its_token():
     assert done.exit_code == 1 and "can't play to" in done.stderr and "SECRET" not in done.stderr
     assert "the files hold more" in many.stderr
     assert "--to takes a URL" in play(DIALOGUE, "sidebar").stderr
+
+
+def test_a_server_with_a_secret_needs_a_token(tmp_path, bot_cache, monkeypatch):
+    with Server(tmp_path, bot_cache, MENPAI_SECRET=SECRET) as guarded:
+        guarded.start()
+        url = f"http://127.0.0.1:{guarded.port}"
+        refused = play(DIALOGUE, url)
+        in_url = play(DIALOGUE, f"{url}/?token={guarded.token}")
+        monkeypatch.setenv("MENPAI_TOKEN", guarded.token)
+        in_setting = play(DIALOGUE, url)
+    assert refused.exit_code == 1 and "token" in refused.stderr
+    assert objects(in_url)[0]["formatted"] == ADDRESS and objects(in_setting) == objects(in_url)
+    assert guarded.token not in in_url.stderr

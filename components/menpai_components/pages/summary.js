@@ -46,6 +46,7 @@ function question({ question, formatted }) {
 function reason(result, standing) {
   if (standing === "confirmed" && result.verdict === "incomplete") return "地址并不完整";
   const doubted = Object.keys(FIELDS).filter((field) => result.fields[field]?.doubted);
+  if (doubted.length > 3) return `${doubted.length} 项有疑问`;
   if (doubted.length) return `${doubted.map((field) => FIELDS[field]).join("、")}有疑问`;
   const asked = result.question?.field;
   if (standing === "incomplete" && asked in FIELDS) return `还缺${FIELDS[asked]}`;

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from menpai import InputError
-from menpai_cli.files import File
+from menpai.tables import delimited
+from menpai.tables.files import File
+from menpai.tables.reading import fold, listed
+from menpai.tables.rows import MOST_COLUMNS, TOP_ROWS, Row, cell_text
 from menpai_cli.json_files import Item, is_json, json_items
-from menpai_cli.tables import delimited
 from menpai_cli.tables.address_columns import find_columns, find_table, headed_as_address
-from menpai_cli.tables.reading import listed
-from menpai_cli.tables.rows import MOST_COLUMNS, TOP_ROWS, Row, cell_text
-from menpai_cli.vocabulary import fold, words
+from menpai_cli.vocabulary import words
 
 
 class Entry(NamedTuple):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from menpai import InputError
-from menpai_cli.files import File
+from menpai.tables.files import File
 
 LONGEST_DOCUMENT = 20_000_000
 DEEPEST = 50

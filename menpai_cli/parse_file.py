@@ -11,11 +11,11 @@ import typer
 import menpai
 from menpai import InputError, ParseResult
 from menpai.limits import LONGEST_ADDRESS, check_text
+from menpai.tables.files import read_file
+from menpai.tables.rows import column_letters
 from menpai_cli.address_lists import AddressList, Entry, read_addresses
-from menpai_cli.files import read_file
 from menpai_cli.output import Tally, complain, print_json, print_result, progress, shows_progress
 from menpai_cli.tables import results
-from menpai_cli.tables.rows import column_letters
 from menpai_cli.tables.writing import is_table, json_writer, table_writer
 from menpai_cli.workers import Workers
 

@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from menpai import InputError
 from menpai.limits import LONGEST_ADDRESS, check_text
-from menpai_cli.files import read_file, read_lines
+from menpai.tables.files import read_file
+from menpai_cli.files import read_lines
 from menpai_cli.output import fail
 
 Row = TypeVar("Row")

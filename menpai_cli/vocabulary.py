@@ -1,12 +1,14 @@
 """The words in data/: what users call their columns and speakers, and what we call ours."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 import msgspec
+
+from menpai.tables.reading import header_key
 
 
 @cache
@@ -25,6 +27,7 @@ def each_of(name: str, key: str) -> list[re.Pattern[str]]:
     return [re.compile(entry, re.IGNORECASE) for entry in words(name)[key]]
 
 
-def fold(name: str) -> str:
-    """A name without the ways of typing it: width, case, spaces and marks."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).lower()
+def columns_of(kind: str, header: Sequence[str]) -> list[int]:
+    """Those whose names are in that list of headers.yaml."""
+    names = any_of("headers", kind)
+    return [column for column, name in enumerate(header) if names.fullmatch(header_key(name))]

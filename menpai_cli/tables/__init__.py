@@ -1,1 +1,1 @@
-"""Tables in CSV and Excel: reading them as people save them, and writing them as text."""
+"""The command's tables: finding their addresses, and writing results as text."""

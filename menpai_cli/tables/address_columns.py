@@ -6,19 +6,11 @@ from functools import partial
 from itertools import islice, takewhile
 
 from menpai import InputError
-from menpai_cli.files import File
-from menpai_cli.tables import delimited
-from menpai_cli.tables.reading import (
-    Table,
-    column_named,
-    columns_named,
-    columns_of,
-    grids,
-    listed,
-    tables,
-)
-from menpai_cli.tables.rows import TOP_ROWS, Grid, Row
-from menpai_cli.vocabulary import any_of
+from menpai.tables import delimited
+from menpai.tables.files import File
+from menpai.tables.reading import Table, column_named, columns_named, grids, listed, tables
+from menpai.tables.rows import TOP_ROWS, Grid, Row
+from menpai_cli.vocabulary import any_of, columns_of
 
 
 def find_table(file: File, names: Sequence[str], sheet: str | None, is_table: bool) -> Table | None:

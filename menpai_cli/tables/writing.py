@@ -12,8 +12,9 @@ from typing import Any
 import msgspec
 
 from menpai import InputError
-from menpai_cli.files import name_of, writing
-from menpai_cli.tables.rows import cell_text
+from menpai.tables.files import name_of
+from menpai.tables.rows import cell_text
+from menpai_cli.files import writing
 
 TABLE_SUFFIXES = (".xlsx", ".csv", ".tsv")
 JSON_SUFFIXES = (".jsonl", ".json")

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import Any
 
 from menpai import InputError
-from menpai_cli.files import File
+from menpai.tables.files import File
+from menpai.tables.reading import Table
+from menpai.tables.rows import Grid, Row, cell_text
 from menpai_cli.json_files import Item, json_items
-from menpai_cli.tables.reading import Table
-from menpai_cli.tables.rows import Grid, Row, cell_text
 from menpai_cli.transcripts import (
     alibaba_bailian,
     alibaba_files,

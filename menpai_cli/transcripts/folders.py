@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from menpai_cli.files import name_of
+from menpai.tables.files import name_of
 from menpai_cli.transcripts.calls import Fault
 
 # What lies beside transcripts in an archive, and what menpai itself may have written there.

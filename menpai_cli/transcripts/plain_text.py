@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile, islice
 
-from menpai_cli.files import File, Line
-from menpai_cli.tables.rows import TOP_ROWS
+from menpai.tables.files import File, Line
+from menpai.tables.reading import fold
+from menpai.tables.rows import TOP_ROWS
 from menpai_cli.transcripts import prefixes, tencent
 from menpai_cli.transcripts.calls import MOST_LINES, Fault, Transcript, Utterance, too_many_lines
 from menpai_cli.transcripts.times import over_midnight
-from menpai_cli.vocabulary import any_of, fold
+from menpai_cli.vocabulary import any_of
 
 _RULE = re.compile(r"[-=*_—]{3,}")
 

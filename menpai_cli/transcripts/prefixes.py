@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from menpai.tables.reading import fold
 from menpai_cli.transcripts.calls import Time, Utterance
 from menpai_cli.transcripts.speakers import key_of, named_role
 from menpai_cli.transcripts.times import CLOCK, DATE, moment
-from menpai_cli.vocabulary import any_of, fold
+from menpai_cli.vocabulary import any_of
 
 _STAMP = re.compile(
     rf"[\[(（【]?((?:{DATE}[ T]?)?{CLOCK})(?: ?(?:-|~|-->) ?{CLOCK})?[\])）】]?(?![\d点分])\s*"

@@ -13,10 +13,10 @@ import msgspec
 from menpai import InputError
 from menpai.limits import LONGEST_ID, LONGEST_TURN, MOST_TURNS, check_id, check_text
 from menpai.result import Speaker
-from menpai_cli.files import STANDARD_INPUT, File, read_file
+from menpai.tables import delimited
+from menpai.tables.files import STANDARD_INPUT, File, read_file
+from menpai.tables.reading import grids, tables
 from menpai_cli.json_files import is_json
-from menpai_cli.tables import delimited
-from menpai_cli.tables.reading import grids, tables
 from menpai_cli.transcripts import documents, plain_text, subtitles, table
 from menpai_cli.transcripts.calls import Fault, Transcript
 from menpai_cli.transcripts.speakers import key_of, named_role, roles

@@ -7,9 +7,10 @@ from functools import lru_cache
 
 from menpai import InputError
 from menpai.result import Speaker
-from menpai_cli.tables.rows import cell_text
+from menpai.tables.reading import fold
+from menpai.tables.rows import cell_text
 from menpai_cli.transcripts.calls import Label, Utterance
-from menpai_cli.vocabulary import any_of, each_of, fold
+from menpai_cli.vocabulary import any_of, each_of
 
 _ROLES: tuple[Speaker, ...] = ("agent", "caller")
 _LONGEST_LABEL = 40

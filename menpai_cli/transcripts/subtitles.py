@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice, pairwise
 
-from menpai_cli.files import File, split_lines
-from menpai_cli.tables.rows import TOP_ROWS
+from menpai.tables.files import File, split_lines
+from menpai.tables.rows import TOP_ROWS
 from menpai_cli.transcripts import prefixes
 from menpai_cli.transcripts.calls import (
     MOST_LINES,

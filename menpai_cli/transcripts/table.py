@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from menpai import InputError
-from menpai_cli.tables.reading import Table
-from menpai_cli.tables.rows import Row
+from menpai.tables.reading import Table
+from menpai.tables.rows import Row
 from menpai_cli.transcripts import prefixes
 from menpai_cli.transcripts.calls import (
     MOST_LINES,

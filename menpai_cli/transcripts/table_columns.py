@@ -5,18 +5,11 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from menpai import InputError
-from menpai_cli.tables.reading import (
-    Table,
-    column_named,
-    columns_named,
-    columns_of,
-    header_key,
-    listed,
-)
-from menpai_cli.tables.rows import TOP_ROWS, Row
+from menpai.tables.reading import Table, column_named, columns_named, header_key, listed
+from menpai.tables.rows import TOP_ROWS, Row
 from menpai_cli.transcripts import prefixes
 from menpai_cli.transcripts.speakers import key_of, named_role
-from menpai_cli.vocabulary import each_of
+from menpai_cli.vocabulary import columns_of, each_of
 
 KINDS = ("text", "id", "speaker", "time", "order")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, time, timedelta
 
-from menpai_cli.tables.rows import cell_text
+from menpai.tables.rows import cell_text
 from menpai_cli.transcripts.calls import Time, Utterance
 
 CLOCK = r"(?:\d{1,3}:)?\d{1,3}:\d\d?(?:[.,]\d{1,6})?"

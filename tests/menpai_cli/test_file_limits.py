@@ -13,7 +13,7 @@ import sys
 from pathlib import Path
 from menpai import InputError
 from menpai_cli.address_lists import read_addresses
-from menpai_cli.files import read_file
+from menpai.tables.files import read_file
 from menpai_cli.transcripts.reading import Choices, read_calls
 
 for path in map(Path, sys.argv[1:]):

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from address_models.decoding import decode
 from menpai import InputError
 from menpai.limits import check_id
+from menpai.tables.files import File
 from menpai_cli.address_lists import read_addresses
-from menpai_cli.files import File
 from menpai_cli.transcripts.calls import Fault
 from menpai_cli.transcripts.reading import Choices, calls_in
 from tests.menpai_cli.commands import EXAMPLES, TRANSCRIPTS, workbook

@@ -10,10 +10,10 @@ from functools import partial
 from io import BytesIO
 from typing import Any
 
-from menpai import InputError
-from menpai_cli.files import File
-from menpai_cli.tables import unpacking
-from menpai_cli.tables.rows import MOST_COLUMNS, Grid, Row, column_letters
+from menpai.limits import InputError
+from menpai.tables import unpacking
+from menpai.tables.files import File
+from menpai.tables.rows import MOST_COLUMNS, Grid, Row, column_letters
 
 LARGEST_UNPACKED_MB = 500
 MOST_CELLS = 10_000_000

@@ -1,15 +1,15 @@
 """Finding a table in a file by its header, and a column by its name."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from menpai import InputError
-from menpai_cli.files import File
-from menpai_cli.tables.delimited import splittings
-from menpai_cli.tables.rows import TOP_ROWS, Grid, Row, cell_text, column_letters
-from menpai_cli.vocabulary import any_of, fold
+from menpai.limits import InputError
+from menpai.tables.delimited import splittings
+from menpai.tables.files import File
+from menpai.tables.rows import TOP_ROWS, Grid, Row, cell_text, column_letters
 
 _REMARK = re.compile(r"(?<=\S)\s*[(（\[【][^()（）\[\]【】]*[)）\]】]")
 _LONGEST_HEADER = 60
@@ -25,6 +25,11 @@ class Table:
     @property
     def width(self) -> int:
         return sum(map(bool, self.header))
+
+    @property
+    def place(self) -> str:
+        """Where the header stands."""
+        return next(islice(self.grid.rows(), self.above - 1, None)).place
 
     def rows(self) -> Iterator[Row]:
         """Each has as many cells as the header."""
@@ -43,7 +48,7 @@ def grids(file: File, sheet: str | None = None) -> list[Grid]:
     """`sheet` is the user's choice among a workbook's sheets."""
     if not file.workbook:
         return splittings(file)
-    from menpai_cli.tables.workbooks import sheets
+    from menpai.tables.workbooks import sheets
 
     among = sheets(file)
     if sheet is None:
@@ -71,14 +76,13 @@ def tables(among: Sequence[Grid], rate: Callable[[list[str]], int]) -> list[Tabl
     return [max(found, key=merit)] if found and found[0].grid.separator else found
 
 
+def fold(name: str) -> str:
+    """A name without the ways of typing it: width, case, spaces and marks."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).lower()
+
+
 def header_key(header: str) -> str:
     return fold(_REMARK.sub("", header)) if len(header) <= _LONGEST_HEADER else ""
-
-
-def columns_of(kind: str, header: Sequence[str]) -> list[int]:
-    """Those whose names are in that list of headers.yaml."""
-    names = any_of("headers", kind)
-    return [column for column, name in enumerate(header) if names.fullmatch(header_key(name))]
 
 
 def columns_named(name: str, header: Sequence[str]) -> list[int]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from menpai import InputError
-from menpai_cli.files import File, split_lines
-from menpai_cli.tables.rows import MOST_COLUMNS, Grid, Row
+from menpai.limits import InputError
+from menpai.tables.files import File, split_lines
+from menpai.tables.rows import MOST_COLUMNS, Grid, Row
 
 SUFFIXES = (".csv", ".tsv", ".xls", ".xlsx")
 # Just under the csv module's own limit for a cell.

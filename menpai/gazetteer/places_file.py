@@ -1,0 +1,152 @@
+"""Reading a deployment's own roads, estates and aliases from CSV or Excel."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from menpai.characters import fold
+from menpai.gazetteer.listed import Entry
+from menpai.gazetteer.stated import stated_division
+from menpai.gazetteer.table import Division, Form, gazetteer
+from menpai.limits import LONGEST_ADDRESS, InputError, check_text
+from menpai.tables.files import read_file
+from menpai.tables.reading import Table, grids, header_key, tables
+from menpai.tables.rows import Row
+
+_NAMES = ("name", "road", "poi", "community")
+_DIVISIONS = ("province", "city", "division", "district", "town")
+_BETWEEN_ALIASES = re.compile(r"[、,，;；|｜/／\r\n]|(?<![\0-\x7f])\s+(?![\0-\x7f])")
+# Spreadsheets hold these where there is nothing to say.
+_NOTHING = re.compile(r"[-—–/\\]*|无|暂无|n/?a|null|none|nan", re.IGNORECASE)
+# The label of an entry that only gives aliases to its division.
+_DIVISION = "division"
+
+# By the kind of column, a row's cells that are filled.
+Cells = dict[str, list[str]]
+
+
+def read_places(path: Path) -> list[Entry]:
+    """A division's own aliases go to the gazetteer, once the whole file has proved sound."""
+    file = read_file(path)
+    if not (found := tables(grids(file), _rate)):
+        raise InputError(
+            f"{file.name}: no header with a column of names (名称, name) "
+            "and one of divisions (区划, 区县, division, district)"
+        )
+    aliases: dict[tuple[str, str, Division], dict[str, None]] = {}
+    for table in found:
+        for name, label, place, others in _entries(table):
+            aliases.setdefault((name, label, place), {}).update(dict.fromkeys(others))
+    entries = [Entry(*key, tuple(others)) for key, others in aliases.items()]
+    for entry in entries:
+        for alias in entry.aliases if entry.label == _DIVISION else ():
+            gazetteer().add_alias(alias, entry.place)
+    return [entry for entry in entries if entry.label != _DIVISION]
+
+
+def _rate(header: list[str]) -> int:
+    """A known word that stands alone in its row is a title, or a note."""
+    kinds = set(map(_column_kind, header)) - {None}
+    return len(kinds) if sum(map(bool, header)) > 1 else 0
+
+
+def _entries(table: Table) -> Iterator[Entry]:
+    kinds = list(map(_column_kind, table.header))
+    if {*_NAMES, "aliases"}.isdisjoint(kinds):
+        raise InputError(f"{table.place}: the header has no column of names, such as 名称 or name")
+    if {*_DIVISIONS, "code"}.isdisjoint(kinds):
+        raise InputError(
+            f"{table.place}: the header has no column of divisions, such as 区划, 区县 or district"
+        )
+    for row in table.rows():
+        try:
+            if not _is_total(row):
+                yield from _in_row(_cells(row, kinds))
+        except InputError as error:
+            raise InputError(f"{row.place}: {error}") from None
+
+
+def _cells(row: Row, kinds: Sequence[str | None]) -> Cells:
+    cells: Cells = {kind: [] for kind in _words()["headers"]}
+    for column, kind in enumerate(kinds):
+        if kind and (fault := row.fault_in(column)):
+            raise InputError(fault)
+        if kind and not _NOTHING.fullmatch(text := row.text(column)):
+            cells[kind].append(fold(text))
+    return cells
+
+
+def _in_row(cells: Cells) -> Iterator[Entry]:
+    names = [(_name(cell), kind) for kind in _NAMES for cell in cells[kind]]
+    listed = (alias for cell in cells["aliases"] for alias in _BETWEEN_ALIASES.split(cell))
+    aliases = tuple(_name(alias) for alias in listed if alias.strip())
+    if not (names or aliases):
+        if any(cells.values()):
+            raise InputError("the row has neither a name nor an alias")
+        return
+    if aliases and names[1:]:
+        raise InputError(f"{aliases[0]} may be an alias of either name; give each its own row")
+    written = " ".join(cell for kind in _DIVISIONS for cell in cells[kind])
+    code = next(iter(sorted(cells["code"], key=len, reverse=True)), "")
+    stated = _kind(cells["kind"][0]) if cells["kind"] else None
+    if not names and stated not in (None, _DIVISION):
+        raise InputError(f"the row has the alias {aliases[0]}, and no name")
+    if not names or (stated == _DIVISION and not names[1:]):
+        place = stated_division(" ".join([written, *(name for name, _ in names)]), code)
+        yield Entry(place.name, _DIVISION, place, aliases)
+        return
+    place = stated_division(written, code)
+    for name, column in names:
+        label = stated if column == "name" else column
+        if not label and (itself := _division_called(name, place)):
+            yield Entry(itself.name, _DIVISION, itself, aliases)
+        elif any(child.level != "town" for child in place.children):
+            raise InputError(f"{name} needs a district or a town, and has only {place.full_name}")
+        else:
+            others = tuple(alias for alias in aliases if alias != name)
+            yield Entry(name, label or _first_of("endings", name) or "poi", place, others)
+
+
+def _division_called(name: str, place: Division) -> Division | None:
+    official = (division for division, form in gazetteer().named(name).items() if form is Form.FULL)
+    found = [division for division in official if place in division.path]
+    return found[0] if len(found) == 1 else None
+
+
+def _name(cell: str) -> str:
+    check_text(cell, "a name", LONGEST_ADDRESS)
+    if len(name := "".join(cell.split())) < 2:
+        raise InputError(f"a name needs at least two characters, and {name} has one")
+    return name
+
+
+@lru_cache(maxsize=256)
+def _kind(cell: str) -> str:
+    if not (kind := _first_of("kinds", header_key(cell))):
+        known = "道路 (road), 小区 (poi), 村 (community) or 区划 (division)"
+        raise InputError(f"no kind is called {cell[:LONGEST_ADDRESS]}; write {known}, or nothing")
+    return kind
+
+
+def _column_kind(title: str) -> str | None:
+    return _first_of("headers", header_key(fold(title)))
+
+
+def _first_of(section: str, text: str) -> str | None:
+    lists = _words()[section].items()
+    return next((key for key, entries in lists if re.fullmatch("|".join(entries), text)), None)
+
+
+def _is_total(row: Row) -> bool:
+    first = header_key(next(filter(None, row.texts()), ""))
+    return bool(re.fullmatch("|".join(_words()["totals"]), first))
+
+
+@cache
+def _words() -> dict[str, Any]:
+    return msgspec.yaml.decode(files("menpai").joinpath("data/places_file.yaml").read_bytes())

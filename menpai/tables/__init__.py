@@ -1,0 +1,1 @@
+"""Reading tables in CSV and Excel, as people save them."""

@@ -1,29 +1,27 @@
 """How replay grows in time and memory with an archive, and a turn's cost with its call.
 
-    python benchmarks/replay.py [--calls 1000 10000] [--rows 10000 100000] [--workers 1]
+    python benchmarks/replay.py [--calls 1000 10000] [--workers 1]
 
-Each size runs as a command of its own, start-up included, on a new SQLite database. `--rows`
-measures `menpai parse --file --out` in the same way. Memory is the peak of the largest process.
+Each size runs as a command of its own, start-up included, on a new SQLite database. Memory is the
+peak of the largest process.
 """
 
 import argparse
 import json
-import os
 import random
 import statistics
-import subprocess
-import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from processes import MENPAI, Usage, compare_sizes, measure
 
 from menpai.call.state import CallState
 from menpai.call.step import summarise, warm_up
 from menpai.result import Speaker
 from menpai_db.records import CallRecord
 
-MENPAI = str(Path(sys.executable).with_name("menpai"))
 DISTRICTS = ("长沙岳麓区", "杭州市余杭区", "成都武侯区", "广州市天河区", "济南历下区", "西安雁塔区")
 NAMES = "青禾枫林桂语翠竹金鼎泉景湖滨玫瑰烟雨秀水"
 # Calls whose early and late turns are timed, and the turns on either side that count with each.
@@ -56,40 +54,12 @@ def call_lines(count: int) -> Iterator[str]:
         yield json.dumps({"call_id": f"c{number}", "turns": turns}, ensure_ascii=False) + "\n"
 
 
-def order_lines(count: int) -> Iterator[str]:
-    rng = random.Random(0)
-    yield "订单号,收货地址\n"
-    yield from (f"{number},{''.join(pieces(rng))}\n" for number in range(count))
-
-
-def measure(verb: str, count: int, workers: int) -> tuple[float, float]:
-    """Seconds, and MB."""
+def replay(count: int, workers: int) -> Usage:
     with TemporaryDirectory() as folder:
-        with (source := Path(folder, "in.txt")).open("w", encoding="utf-8") as file:
-            file.writelines(call_lines(count) if verb == "replay" else order_lines(count))
-        arguments = {
-            "replay": [str(source), "--db", f"sqlite:///{folder}/calls.db"],
-            "parse": ["--file", str(source), "--out", f"{folder}/out.csv"],
-        }
-        command = [MENPAI, verb, *arguments[verb], "--workers", str(workers)]
-        began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            sys.exit(f"menpai {verb} failed")
-        unit = 1 if sys.platform == "darwin" else 1024
-        return time.perf_counter() - began, usage.ru_maxrss * unit / 1e6
-
-
-def compare(verb: str, sizes: Sequence[int], workers: int) -> None:
-    runs = [measure(verb, size, workers) for size in sizes]
-    for size, (seconds, memory) in zip(sizes, runs, strict=True):
-        print(f"{verb} of {size:,}: {seconds:.1f} s, {memory:.0f} MB")
-    times, memories = (large / small for small, large in zip(*runs, strict=True))
-    print(
-        f"{sizes[1] / sizes[0]:g} times the input: {times:.2f} the time, {memories:.2f} the memory"
-    )
+        with (source := Path(folder, "calls.jsonl")).open("w", encoding="utf-8") as file:
+            file.writelines(call_lines(count))
+        database = f"sqlite:///{folder}/calls.db"
+        return measure(MENPAI, "replay", source, "--db", database, "--workers", workers)
 
 
 def late_turn() -> None:
@@ -113,13 +83,10 @@ def late_turn() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--calls", type=int, nargs=2, default=[1000, 10_000])
-    parser.add_argument("--rows", type=int, nargs=2)
     parser.add_argument("--workers", type=int, default=1)
     options = parser.parse_args()
     # A child's peak starts from its parent's, so the models are loaded here only afterwards.
-    compare("replay", options.calls, options.workers)
-    if options.rows:
-        compare("parse", options.rows, options.workers)
+    compare_sizes("replay", options.calls, lambda count: replay(count, options.workers))
     late_turn()
 
 

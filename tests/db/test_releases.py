@@ -1,0 +1,128 @@
+"""What each release stored opens whole, and its calls go on."""
+
+import json
+import shutil
+from contextlib import closing
+
+import msgspec
+import pytest
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import MetaData, create_engine
+from sqlalchemy.pool import NullPool
+
+from menpai.call.state import CallState
+from menpai_db.archive import Archive
+from tests.db.make_release_fixture import RELEASES, gist, send
+
+
+@pytest.fixture(params=sorted(RELEASES.glob("*.sqlite")), ids=lambda path: path.stem)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def expected(release):
+    return list(map(json.loads, release.with_suffix(".jsonl").read_text("utf-8").splitlines()))
+
+
+@pytest.fixture
+def stored(release, db_url, tmp_path):
+    """Puts a copy at `db_url`, not yet migrated, and gives its rows."""
+    copy = f"sqlite:///{shutil.copy(release, tmp_path / 'calls.db')}"
+    tables = contents(copy)
+    if db_url != copy:
+        load_into_postgresql(db_url, tables)
+    return contents(db_url)
+
+
+@pytest.fixture
+def service(stored, db_url):
+    with closing(Archive(db_url)) as service:
+        yield service
+
+
+def connected(url):
+    return create_engine(url, future=True, poolclass=NullPool).begin()
+
+
+def tables_of(connection):
+    found = MetaData()
+    found.reflect(connection)
+    return found.sorted_tables
+
+
+def contents(url):
+    with connected(url) as connection:
+        return {
+            table.name: [
+                dict(row._mapping)
+                for row in connection.execute(table.select().order_by(*table.primary_key))
+            ]
+            for table in tables_of(connection)
+        }
+
+
+def load_into_postgresql(url, tables):
+    config = Config()
+    config.set_main_option("script_location", "menpai_db:migrations")
+    with connected(url) as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, tables.pop("alembic_version")[0]["version_num"])
+        for table in tables_of(connection):
+            if table.name in tables:
+                connection.execute(table.insert(), tables[table.name])
+        connection.exec_driver_sql("SELECT setval('addresses_id_seq', max(id)) FROM addresses")
+
+
+def as_far_as(old, new):
+    """`new` without the keys that `old` lacks, since a later version may add some."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_far_as(old[key], new[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_far_as, old, new))
+    return new
+
+
+def with_defaults(value):
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.asdict(value)
+    if isinstance(value, dict):
+        return {key: with_defaults(item) for key, item in value.items()}
+    return list(map(with_defaults, value)) if isinstance(value, list | tuple) else value
+
+
+def test_a_database_is_kept():
+    assert list(RELEASES.glob("*.sqlite"))
+
+
+def test_every_row_and_result_is_still_there(stored, service, db_url, expected):
+    del stored["alembic_version"]
+    for call in stored["calls"]:
+        del call["state"]
+    assert as_far_as(stored, contents(db_url)) == stored
+    assert {call.call_id for call in service.results()} == {call["call_id"] for call in expected}
+    for call in expected:
+        assert as_far_as(call["result"], service.result(call["call_id"])) == call["result"]
+
+
+def test_no_part_of_a_calls_state_is_dropped(service, db_url):
+    """msgspec passes over a field that it does not know."""
+    for call in contents(db_url)["calls"]:
+        loaded = with_defaults(msgspec.convert(call["state"], CallState))
+        assert as_far_as(call["state"], loaded) == call["state"]
+
+
+def test_a_request_sent_again_changes_nothing(service, db_url, expected):
+    before = contents(db_url)
+    for call in expected:
+        for request in call["requests"]:
+            send(service, call["call_id"], request)
+    assert contents(db_url) == before
+
+
+def test_each_call_goes_on(service, expected):
+    for call in expected:
+        send(service, call["call_id"], call["next"])
+    reached = {call["call_id"]: gist(service.result(call["call_id"])) for call in expected}
+    assert reached == {call["call_id"]: call["after"] for call in expected}

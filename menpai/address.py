@@ -6,6 +6,8 @@ from menpai.evidence import Mention
 from menpai.gazetteer.table import LEVELS, Division
 from menpai.result import ADDRESS_KEYS, CONTACT_KEYS, Field, Source
 
+Gist = tuple[tuple[str | None, str | None], ...]
+
 _SURE, _UNCONTESTED, _DOUBTED = 0.99, 0.9, 0.6
 
 
@@ -49,9 +51,10 @@ class Part:
             "alternatives": list(self.alternatives),
             "doubted": self.doubted,
             "spans": [
-                {"turn": m.turn, "start": m.start, "end": m.end}
+                {"turn": turn, "start": start, "end": end}
                 for m in self.evidence
                 if m.turn is not None or (m.speaker is None and m.stance != "edited")
+                for turn, start, end in m.words
             ],
         }
 
@@ -65,6 +68,7 @@ class Address:
     candidates: list[Division]
     notes: list[str]
     contact: dict[str, Part] = field(default_factory=dict)
+    others: list[str] = field(default_factory=list)
     doubted: bool = False
 
     @property
@@ -95,9 +99,9 @@ class Address:
                 values[part.label] = (values.get(part.label) or "") + (part.value or "") or None
         return values
 
-    def gist(self) -> list[tuple[str | None, str | None]]:
+    def gist(self) -> Gist:
         """The address without its evidence."""
-        return [(part.label, part.value) for part in self.parts]
+        return tuple((part.label, part.value) for part in self.parts)
 
     def formatted(self) -> str:
         names = [part.value for part in self.parts if part.value]

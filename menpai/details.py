@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from menpai.address import Part
+from menpai.evidence import NOTE
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, is_well_formed, label_by_suffix, standard_number
 from menpai.result import ADDRESS_KEYS
-
-NOTE = "note"
 
 # APLT's corpus has no village_group, intersection or note, and the contract has no person.
 # A row is: labels, what the whole chunk must match, labels before it (None for any), new label.

@@ -61,7 +61,8 @@ def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
     for first, last in reversed(taken):
         if start < first and last == end:
             end = first
-    rest = fold(mention.heard)[start - mention.start : end - mention.start]
+    whole = mention.value if len(mention.value) == len(mention.heard) else fold(mention.heard)
+    rest = whole[start - mention.start : end - mention.start]
     # What is left of 广西省 or 五常街道办 is only more suffix.
     is_suffix = start > mention.start and cue("<division_suffix>").fullmatch(rest)
     return "" if is_suffix else "".join(rest.split())

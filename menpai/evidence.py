@@ -1,6 +1,6 @@
 """A mention: one thing that somebody said or wrote about the address."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -8,12 +8,21 @@ from menpai.result import Speaker
 from menpai.spans import overlap
 
 PLACE = "place"
+NOTE = "note"
+# A number whose wording does not say which field it is.
+LOOSE = "loose"
 # As the level of a place: a road or an estate, which the deployment's own list may locate.
 LISTED = "listed"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
 FIRM = 0.5
 
 Stance = Literal["stated", "confirmed", "denied", "edited"]
+
+
+class Words(NamedTuple):
+    turn: int | None
+    start: int
+    end: int
 
 
 class Mention(Struct, frozen=True, omit_defaults=True):
@@ -31,6 +40,18 @@ class Mention(Struct, frozen=True, omit_defaults=True):
     level: str | None = None
     # The caller said how it is written.
     spelled: bool = False
+    # It stood in talk about something else, as 青岛 does in 青岛啤酒.
+    aside: bool = False
+    # Where its words are, if it began in an earlier turn. `start` then counts back from this one.
+    sources: tuple[Words, ...] = ()
+
+    @property
+    def words(self) -> tuple[Words, ...]:
+        return self.sources or (Words(self.turn, self.start, self.end),)
+
+    @property
+    def when(self) -> tuple[int, int]:
+        return self.turn or 0, self.start
 
     def overlaps(self, other: "Mention") -> bool:
         return self.turn == other.turn and overlap(self, other)
@@ -46,3 +67,10 @@ class Mention(Struct, frozen=True, omit_defaults=True):
     def is_hearsay(self) -> bool:
         """Said by the agent, and not agreed to."""
         return self.speaker == "agent" and self.stance != "confirmed"
+
+    @property
+    def stands(self) -> bool:
+        return self.is_claim and self.stance != "denied" and not self.aside
+
+
+Evidence = tuple[Mention, ...]

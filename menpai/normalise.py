@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from menpai.address import Address, Part
 from menpai.details import in_written_order, to_fields
 from menpai.divisions import division_parts
+from menpai.gazetteer.listed import listed
 from menpai.gazetteer.paths import Resolution
+from menpai.gazetteer.table import LEVELS, Division
 
 
 def normalise(resolution: Resolution, chunks: Sequence[Part]) -> Address:
@@ -21,9 +23,33 @@ def normalise(resolution: Resolution, chunks: Sequence[Part]) -> Address:
             listed_town.alternatives.append(town.value or "")
             listed_town.doubted = not listed_town.confirmed
     decided = resolution.decided
+    for part in details:
+        _verify(part, decided[-1] if decided else None)
     return Address(
         in_written_order(divisions + details),
         place=decided[-1] if decided else None,
         candidates=[path.leaf for path in resolution.paths] if len(resolution.paths) > 1 else [],
         notes=notes,
     )
+
+
+def _verify(part: Part, place: Division | None) -> None:
+    """A name in the deployment's own list takes the list's spelling."""
+    if not place or part.label in LEVELS or not part.value:
+        return
+    alike = listed().resembling(part.value)
+    near = {entry: like for entry, like in alike.items() if entry.place.is_in_line_with(place)}
+    if not near:
+        # The list has it, but somewhere else. Only an estate's name is rare enough to tell.
+        part.doubted |= not part.confirmed and any(
+            like == 1 and entry.label != "road" and entry.place.path[:2] == place.path[:2]
+            for entry, like in alike.items()
+        )
+        return
+    entry = max(near, key=near.__getitem__)
+    if near[entry] < 1:
+        if part.confirmed or any(mention.spelled for mention in part.evidence):
+            return
+        part.source, part.doubted = "corrected", True
+        part.alternatives += [other.name for other in near if other.name != entry.name]
+    part.value, part.verified = entry.name, True

@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-import cn2an
-
 from menpai.language import cue
 
 DEFAULT_SUFFIXES = {
@@ -29,14 +27,21 @@ _BELOW_1000 = f"(?:{_UNIT}百(?:零?{_BELOW_100})?|{_BELOW_100})"
 _CARDINAL = re.compile(f"{_UNIT}千(?:零?{_BELOW_1000})?|(?={_UNIT}?[十百]){_BELOW_1000}")
 _REPEATED = re.compile("([二三四五])个([零一二三四五六七八九0-9])")
 _MISHEARD_BLOCK = re.compile("(?<=.)[洞动]$")
+_LETTERS = str.maketrans("诶欸哎唉必比逼毕币第弟迪滴", "AAAABBBBBDDDD")
 
 
 def to_digits(text: str) -> str:
     """二百零八号 is 208号, 幺五零二 is 1502, and 十二零三 is 1203."""
     text = unicodedata.normalize("NFKC", text).upper().translate(_SAME_DIGIT)
     text = _REPEATED.sub(lambda found: found[2] * int(found[1].translate(_TO_ARABIC)), text)
-    text = _CARDINAL.sub(lambda found: str(cn2an.cn2an(found[0], "smart")), text)
+    text = _CARDINAL.sub(_cardinal, text)
     return cue("(?<=[0-9A-Z])<dash>(?=[0-9A-Z])").sub("-", text.translate(_TO_ARABIC))
+
+
+def _cardinal(found: re.Match[str]) -> str:
+    import cn2an  # A fifth of a second, which most written addresses can spare.
+
+    return str(cn2an.cn2an(found[0], "smart"))
 
 
 def digit_by_digit(text: str) -> str:
@@ -49,6 +54,7 @@ def standard_number(text: str, label: str) -> str:
     text = "".join(text.split())
     if label == "houseno":
         text = _MISHEARD_BLOCK.sub("栋", text)
+        text = cue("^<spoken_letter>").sub(lambda found: found[0].translate(_LETTERS), text)
     # 8号之一 is written so on the door plate.
     number, joint, extension = text.partition("之")
     number = to_digits(number).removesuffix("#")
@@ -75,12 +81,18 @@ def label_by_suffix(text: str) -> str | None:
     return None
 
 
+def to_numerals(digits: str) -> str:
+    """A number below 100, as it is written in a name: 11 is 十一."""
+    tens, units = ("零一二三四五六七八九"[digit] for digit in divmod(int(digits), 10))
+    return units if tens == "零" else f"{tens.strip('一')}十{units.strip('零')}"
+
+
 def to_speech(text: str) -> str:
     """`text` for a synthesiser. Long numbers go digit by digit, with 幺, as on the telephone."""
 
     def read(found: re.Match[str]) -> str:
         if len(found[0]) > 2 or found[0].startswith("0"):
             return "".join(_SPOKEN_DIGITS[int(digit)] for digit in found[0])
-        return str(cn2an.an2cn(found[0]))
+        return to_numerals(found[0])
 
     return re.sub("[0-9]+", read, re.sub("(?<=[0-9])-(?=[0-9])", "杠", text))

@@ -30,7 +30,7 @@ class Phone(NamedTuple):
 
 def find_phones(text: str) -> list[Phone]:
     phones = []
-    for found in cue(_PHONE).finditer(digit_by_digit(text)):
+    for found in cue(_PHONE).finditer(_plain_digits(text)):
         number = _digits(found["mobile"] or found["glued"] or found["local"] or found["line"])
         if found["area"]:
             number = found["area"] + ("-" if found["apart"] else "") + number
@@ -38,6 +38,13 @@ def find_phones(text: str) -> list[Phone]:
             extension = f"-{found['extension']}" if found["extension"] else ""
             phones.append(Phone(*found.span(), number + extension))
     return phones
+
+
+def _plain_digits(text: str) -> str:
+    """三个八 is 888 in its own three characters, and 四个零 takes the pause beside it as well."""
+    text = digit_by_digit(text)
+    text = re.sub(r"3个(\d)", r"\1\1\1", text)
+    return re.sub(r"4个(\d)[ ，,]", r"\1\1\1\1", text)
 
 
 def _digits(text: str) -> str:

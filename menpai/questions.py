@@ -4,17 +4,18 @@ from typing import Literal
 
 from msgspec import Struct
 
-from menpai.address import Address
-from menpai.gazetteer.table import LEVELS, Division
+from menpai.address import Address, Gist
+from menpai.configuration import configuration
+from menpai.gazetteer.table import LEVELS
 from menpai.language import wording
 from menpai.numbers import to_speech
 from menpai.result import Question
-from menpai.verdict import is_empty, missing_detail, missing_division
+from menpai.verdict import has_details, is_empty, missing_detail, missing_division
 
 WHOLE = "address"
 _MOST_CHOICES = 3
 _MOST_HOTWORDS = 50
-_ASKED_ANEW = ("road", "roadno", "poi", "houseno", "cellno", "floorno", "roomno")
+_ASKED_ANEW = ("community", "road", "roadno", "poi", "houseno", "cellno", "floorno", "roomno")
 
 
 class Prompt(Struct, frozen=True, omit_defaults=True):
@@ -24,6 +25,8 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
     field: str
     text: str = ""
     hotwords: tuple[str, ...] = ()
+    # What a yes would confirm.
+    covers: Gist = ()
 
     def as_question(self) -> Question:
         return {
@@ -34,45 +37,122 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
         }
 
 
-def next_prompt(address: Address, *, again: bool = False, refused: bool = False) -> Prompt:
-    """`again` rewords it, and `refused` means that the caller said no to the last read-back."""
+class Asking(Struct, frozen=True, omit_defaults=True):
+    """How the questions have gone so far."""
 
-    def say(key: str, **values: str) -> str:
-        return wording(f"{key}_again" if again else key, **values)
+    # Answers in a row that brought nothing.
+    failures: int = 0
+    # Corrections, waits and fresh starts, over the whole call.
+    tries: int = 0
+    # The caller said no to a read-back, and has not yet said what is wrong.
+    refused: bool = False
+    # Fields that the caller does not know, or that the address does not have.
+    lacking: tuple[str, ...] = ()
+    # The last read-back that the caller answered with a correction.
+    read: Gist = ()
+    # The key of a line to say before the question.
+    preface: str = ""
 
+    def say(self, key: str, **values: str) -> str:
+        rewords = self.failures and not self.preface
+        question = wording(f"{key}_again" if rewords else key, **values)
+        return wording(self.preface) + question if self.preface else question
+
+
+def coverage(address: Address) -> Gist:
+    """All that a read-back holds."""
+    wanted = (address.contact.get(key) for key in configuration().ask_for)
+    return (*address.gist(), *((part.label, part.value) for part in wanted if part))
+
+
+def is_stuck(address: Address, asking: Asking) -> bool:
+    """Nothing that the caller knows would make the address deliverable."""
+    if missing_division(address):
+        return _division_to_ask(address, asking) is None
+    return not has_details(address) and not missing_detail(address, asking.lacking)
+
+
+def next_prompt(address: Address, asking: Asking | None = None, by_bot: bool = False) -> Prompt:
+    """A bot reads the whole address back in any case, so it leaves small doubts until then."""
+    asking = asking or Asking()
     if is_empty(address):
-        return Prompt("ask", WHOLE, say("address"))
+        return Prompt("ask", WHOLE, asking.say("address"))
     for part in address.parts:
         if part.denied and part.label in (*LEVELS[1:], *_ASKED_ANEW):
-            return Prompt("mend", part.label, say(part.label, place=_before(address, part.label)))
-    if refused:
-        return Prompt("mend", WHOLE, say("mend"))
-    if 1 < len(address.candidates) <= _MOST_CHOICES:
+            text = asking.say(part.label, place=_before(address, part.label))
+            return Prompt("mend", part.label, text)
+    if asking.refused:
+        return Prompt("mend", WHOLE, asking.say("mend"))
+    field = missing_detail(address, asking.lacking) or missing_detail(address)
+    prompt = _about_divisions(address, asking)
+    if not prompt and (field or not by_bot):
+        prompt = _about_a_doubt(address, asking)
+    if prompt:
+        return prompt
+    if field:
+        return Prompt("ask", field, asking.say(field, place=_before(address, field)))
+    for key in configuration().ask_for:
+        if key not in address.contact and key not in asking.lacking:
+            return Prompt("ask", key, asking.say(key))
+    return _read_back(address, asking)
+
+
+def _about_divisions(address: Address, asking: Asking) -> Prompt | None:
+    if 1 < len(address.candidates) <= _MOST_CHOICES and missing_division(address):
         level = next((p.label for p in address.parts if p.label and p.value is None), "district")
-        choices = [_full_name(place) for place in address.candidates]
+        choices = wording("or").join(place.full_name for place in address.candidates)
         names = (division.name for place in address.candidates for division in place.path)
-        text = say("choose", choices=wording("or").join(choices))
+        text = asking.say("choose", choices=choices)
         return Prompt("mend", level, text, tuple(dict.fromkeys(names)))
-    if level_lacking := missing_division(address):
+    if level := _division_to_ask(address, asking) or missing_division(address):
         below = address.place.children if address.place else []
-        names = (division.name for division in below[:_MOST_HOTWORDS])
-        text = say(level_lacking, place=address.place.name if address.place else "")
-        return Prompt("ask", level_lacking, text, tuple(names))
-    doubted = [part for part in address.parts if part.doubted and part.verified]
-    if doubted and address.place:
-        part = doubted[-1]
-        place = next(d for d in address.place.path if d.name == part.value)
-        return Prompt("check", place.level, say("check", place=_full_name(place)), (place.name,))
-    if field := missing_detail(address):
-        return Prompt("ask", field, say(field, place=_before(address, field)))
-    values = address.values()
-    key = "read_back" if "roomno" in values or "village_group" in values else "read_back_short"
+        text = asking.say(level, place=address.place.name if address.place else "")
+        return Prompt("ask", level, text, tuple(d.name for d in below[:_MOST_HOTWORDS]))
+    return None
+
+
+def _division_to_ask(address: Address, asking: Asking) -> str | None:
+    """A caller who does not know the district may know the town, which gives it."""
+    level = missing_division(address)
+    if level == "district" and level in asking.lacking:
+        level = "town"
+    return None if level in asking.lacking else level
+
+
+def _about_a_doubt(address: Address, asking: Asking) -> Prompt | None:
+    path = address.place.path if address.place else ()
+    doubted = [part.value for part in address.parts if part.doubted and part.label in LEVELS]
+    if place := next((division for division in reversed(path) if division.name in doubted), None):
+        names = [division.name for division in place.path]
+        covers = tuple(pair for pair in address.gist() if pair[0] in LEVELS and pair[1] in names)
+        text = asking.say("check", place=place.full_name)
+        return Prompt("check", place.level, text, (place.name,), covers)
+    return None
+
+
+def _read_back(address: Address, asking: Asking) -> Prompt:
+    covers = coverage(address)
     hotwords = tuple(part.value for part in address.details if part.value)
-    return Prompt("check", WHOLE, say(key, place=address.formatted()), hotwords)
+    changed = [(label, value) for label, value in covers if (label, value) not in asking.read]
+    gone = {label for label, _ in asking.read} - {label for label, _ in covers}
+    if asking.read and changed and not gone and not any(label in LEVELS for label, _ in changed):
+        text = asking.say("check_change", place=_spoken(changed))
+    else:
+        values = address.values()
+        key = "read_back" if values.keys() & {"roomno", "village_group"} else "read_back_short"
+        if all(m.is_hearsay and m.turn is None for p in address.parts for m in p.evidence):
+            key = "read_back_on_file"
+        contact = covers[len(address.parts) :]
+        text = asking.say(key, place=_spoken([(None, address.formatted()), *contact]))
+    return Prompt("check", WHOLE, text, hotwords, covers)
 
 
-def _full_name(place: Division) -> str:
-    return "".join(division.name for division in place.path)
+def _spoken(pairs: list[tuple[str | None, str | None]]) -> str:
+    words = (
+        wording(f"with_{label}", value=value or "") if label in ("name", "phone") else value or ""
+        for label, value in pairs
+    )
+    return "".join(words).lstrip("，")
 
 
 def _before(address: Address, field: str) -> str:

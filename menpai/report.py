@@ -29,5 +29,5 @@ def report(
         "name": contact.get("name"),
         "phone": contact.get("phone"),
         "note": "，".join(dict.fromkeys(address.notes)) or None if found else None,
-        "other_addresses": [],
+        "other_addresses": list(address.others),
     }

@@ -1,6 +1,8 @@
 """Set forms that both models cut wrongly, and whose wording leaves no doubt."""
 
 from address_models.labels import Span
+
+from menpai.gazetteer.listed import listed
 from menpai.language import cue
 from menpai.spans import overlap
 
@@ -27,6 +29,14 @@ def set_forms(text: str) -> list[Span]:
             form = Span(*found.span(), label)
             if not any(overlap(form, earlier) for earlier in spans):
                 spans.append(form)
+    for name in map(Span._make, listed().find(text)):
+        # 文三路 is no road of its own in 文三路小学.
+        if not any(overlap(name, form) for form in spans) and not cue(
+            "<name_ending>|<road_suffix>|[一-龥]{1,2}<estate_suffix>"
+            if name.label != "road"
+            else "<name_ending>|<road_section>"
+        ).match(text, name.end):
+            spans.append(name)
     return sorted(spans)
 
 

@@ -1,54 +1,80 @@
 """Whether an address can be delivered to, and what it lacks if not."""
 
+from collections.abc import Collection
+
 from menpai.address import Address
+from menpai.configuration import configuration
 from menpai.gazetteer.table import gazetteer
 from menpai.language import cue
 from menpai.result import Verdict
+
+_INDOORS = {"houseno", "cellno", "floorno"}
+# These are said with the field that they belong to, and are never asked for alone.
+_ASKED_AS = {
+    "village": "community", "institution": "poi", "subpoi": "poi", "subroad": "road",
+    "subroadno": "roadno", "intersection": "road", "devzone": "poi",
+}  # fmt: skip
 
 
 def verdict(address: Address) -> Verdict:
     if is_empty(address):
         return "none"
-    if missing_division(address) or missing_detail(address):
+    if missing_division(address) or not has_details(address):
         return "incomplete"
     return "confirm" if address.doubted or any(p.doubted for p in address.parts) else "accept"
 
 
 def is_empty(address: Address) -> bool:
     """3号, 二楼 and 3021 are no address yet, and are as often a date or a code."""
-    vague = ("roadno", "subroadno", "floorno", "roomno", None)
+    vague = ("roadno", "subroadno", "floorno", "roomno", "village_group", None)
     return all(part.label in vague for part in address.parts)
 
 
 def missing_division(address: Address) -> str | None:
-    place = address.place
-    if place is None:
+    place, down_to = address.place, configuration().deliverable.down_to
+    if place is None or (place.level == "province" and not place.is_own_city):
         return "city"
-    if place.level in ("district", "town"):
+    if down_to == "city" or place.level == "town":
         return None
-    if place.level == "province" and not place.is_own_city:
-        return "city"
     if any(child.level == "district" for child in place.children):
         return "district"
-    return None if address.values().get("town") or not place.children else "town"
+    needs_town = down_to == "town" or place.level != "district"
+    return "town" if needs_town and place.children and not address.values().get("town") else None
 
 
-def missing_detail(address: Address) -> str | None:
-    values = {key: value for key, value in address.values().items() if value}
-    names = [values.get("poi", ""), values.get("subpoi", "")]
-    on_a_road = "road" in values and ("roadno" in values or "subroadno" in values)
-    in_a_village = _is_village(values.get("community", ""), address) or (
-        "community" in values and ("village_group" in values or "roadno" in values)
-    )
-    at_an_institution = any(cue(r".<institution>[)）]?$").search(name) for name in names)
-    in_a_building = "poi" in values or ("community" in values and "houseno" in values)
-    if on_a_road or in_a_village or at_an_institution or (in_a_building and "roomno" in values):
+def has_details(address: Address) -> bool:
+    present = _present(address)
+    return any(present.issuperset(fields) for fields in configuration().deliverable.any_of)
+
+
+def missing_detail(address: Address, lacking: Collection[str] = ()) -> str | None:
+    """The field to ask for, of the way to be deliverable that is furthest along.
+
+    None if nothing is missing, or if every way needs a field that the caller is `lacking`.
+    """
+    if has_details(address):
         return None
-    if in_a_building:
-        return "roomno" if values.keys() & {"houseno", "cellno", "floorno"} else "houseno"
-    if "road" in values:
-        return "roadno"
-    return "poi" if values.keys() & {"houseno", "cellno", "roomno"} else "road"
+    present = _present(address)
+    # A 社区 is no start on a village's address, and a block's number is one on an estate's.
+    begun = present - {"community"} | ({"roomno"} if present & _INDOORS else set())
+    ways = []
+    for fields in configuration().deliverable.any_of:
+        missing = [_ASKED_AS.get(field, field) for field in fields if field not in present]
+        if missing[0] == "roomno" and present.isdisjoint(_INDOORS) and "houseno" not in lacking:
+            missing.insert(0, "houseno")
+        if set(missing).isdisjoint(lacking) and missing[0] not in present:
+            ways.append((len(begun.intersection(fields)), missing[0] == "road", missing[0]))
+    return max(ways, key=lambda way: way[:2])[2] if ways else None
+
+
+def _present(address: Address) -> set[str]:
+    values = {key: value for key, value in address.values().items() if value}
+    present = set(values)
+    if _is_village(values.get("community", ""), address):
+        present.add("village")
+    if any(cue(r".<institution>[)）]?$").search(values.get(key, "")) for key in ("poi", "subpoi")):
+        present.add("institution")
+    return present
 
 
 def _is_village(name: str, address: Address) -> bool:

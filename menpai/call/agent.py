@@ -2,42 +2,81 @@
 
 from msgspec.structs import replace
 
-from menpai.call import revising
+from menpai.call import moving, revising
 from menpai.call.assemble import derive
-from menpai.call.intents import asked_field
-from menpai.call.interpret import Heard
+from menpai.call.hearing.heard import OTHER, Heard
+from menpai.call.hearing.intents import asked_field
+from menpai.call.hearing.standing import as_an_aside, role_cues
+from menpai.call.mending import mend
 from menpai.call.state import CallState
-from menpai.evidence import PLACE
+from menpai.evidence import NOTE, PLACE
 from menpai.language import cue
 from menpai.questions import WHOLE, Prompt
-from menpai.result import Speaker
 
 # An echo has at most this many characters besides its entities and its courtesies.
 _ECHO_WORDS = 3
+_SHORT_TURN = 12
 
 
 def with_statement(state: CallState, heard: Heard) -> CallState:
     """A road or shop that the agent only talks about, such as a branch to visit, is no evidence."""
-    mentions = heard.mentions
-    if not _reads_back(heard):
-        mentions = [m for m in mentions if m.label == PLACE and state.status != "confirmed"]
-    new = replace(state, mentions=revising.add(state.mentions, mentions, ()))
-    if state.status == "confirmed" and derive(new).gist() != derive(state).gist():
-        return replace(new, status="open")
-    return new
+    before = derive(state).gist()
+    state = moving.with_others(state, heard)
+    bare = Heard(heard.context._replace(checking=True), heard.text, "", None, heard.mentions, [])
+    mentions = mend(bare, state.mentions, "", None).heard.mentions
+    mentions = [
+        m
+        for m in mentions
+        if m.label != NOTE and m.stance != "denied" and not _is_set_aside(m.value, state)
+    ]
+    if heard.context.labelled and not _reads_back(heard):
+        mentions = [as_an_aside(m) for m in mentions if m.label == PLACE]
+    state = replace(state, mentions=revising.add(state.mentions, mentions, ()))
+    if state.status == "confirmed" and derive(state).gist() != before:
+        return replace(state, status="open")
+    return state
 
 
-def with_question(state: CallState, heard: Heard, speaker: Speaker | None) -> CallState:
+def _is_set_aside(value: str, state: CallState) -> bool:
+    """The agent may well speak of the old address again: 朝阳那个就不送了."""
+    is_current = any(mention.value == value and mention.stands for mention in state.mentions)
+    return not is_current and any(value in address for address in state.others)
+
+
+def with_question(state: CallState, heard: Heard) -> CallState:
     """The turn is the agent's, or of an unknown speaker."""
-    if field := asked_field(heard.words):
-        return replace(state, prompt=Prompt("ask", field), prompt_turn=state.turns)
-    checks = _reads_back(heard) if speaker else cue("<tag_question>").search(heard.words)
-    if checks and heard.claims:
-        return replace(state, prompt=Prompt("check", WHOLE), prompt_turn=state.turns)
-    return replace(state, prompt=None, prompt_turn=None)
+    words = heard.words
+    is_plain = len(heard.text) <= _SHORT_TURN and not heard.claims
+    if is_plain and cue("<backchannel>*").fullmatch(heard.text):
+        return state
+    if len(heard.text) > _SHORT_TURN:
+        state = replace(state, tail=None)
+    offered = "".join(spelling.character for spelling in heard.spellings)
+    role = max(role_cues(words), default=(0, None))[1]
+    state = replace(state, prompt_turn=state.turns, prompt_role=role, offered=offered)
+    return replace(state, prompt=_prompt(heard))
+
+
+def _prompt(heard: Heard) -> Prompt | None:
+    words = heard.words
+    field = asked_field(words, heard.context.known | {m.label for m in heard.claims})
+    # 房号还是1102吗 names a field, and asks for a yes.
+    if field and not any(m.label == field for m in heard.claims):
+        return Prompt("ask", field)
+    is_agent = heard.context.speaker == "agent"
+    checks = _reads_back(heard) if is_agent else cue("<tag_question>").search(words)
+    if checks and (heard.claims or heard.others):
+        return Prompt("check", WHOLE)
+    if cue("<other_numbers>").search(heard.text):
+        return Prompt("ask", OTHER)
+    return Prompt("ask", WHOLE) if cue("<asks_address>").search(words) else None
 
 
 def _reads_back(heard: Heard) -> bool:
-    rest = cue("<pause>|<filler>|<agreement>|<courtesy>").sub("", heard.words)
-    is_echo = len(rest) <= _ECHO_WORDS or bool(asked_field(heard.words))
-    return is_echo or bool(cue("<read_back>").search(heard.words))
+    """The words that count are those of the sentences that hold the address."""
+    if cue("(?:可以|建议您?|请您?)[到去]|前往").search(heard.words):
+        return False
+    kinds = {(mention.label, mention.level) for mention in heard.claims}
+    rest = cue("<gap>|<agreement>|<courtesy>|<frame>").sub("", heard.words)
+    is_echo = len(rest) <= _ECHO_WORDS or bool(asked_field(heard.words, ()))
+    return is_echo or len(kinds) > 2 or bool(cue("<read_back>").search(heard.words))

@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import lru_cache
 
 from address_models.labels import Span
+
 from menpai import models
 from menpai.address import Address, Part
-from menpai.call.edits import overlay, places_under
+from menpai.call.edits import Edit, overlay, places_under
 from menpai.call.merge import merge
 from menpai.call.state import CallState
-from menpai.details import NOTE
+from menpai.evidence import NOTE, Evidence
+from menpai.gazetteer.finding import listed_places
 from menpai.gazetteer.paths import resolve
 from menpai.gazetteer.table import LEVELS, Division
 from menpai.language import cue
@@ -27,12 +29,23 @@ _SETTLING = {"devzone": "<zone>$", "road": "大道[东西南北中]$", "roadno":
 
 
 def derive(state: CallState) -> Address:
-    resolution = resolve(places_under(state.edits, state.mentions))
-    address = normalise(resolution, _parsed(resolution.decided, merge(state.mentions, resolution)))
-    address.notes += [mention.value for mention in state.mentions if mention.label == NOTE]
-    address.replace("phone", Part("phone", state.phone, 1) if state.phone else None)
-    overlay(address, state.edits, state.mentions)
-    address.doubted = state.refused or state.unsettled
+    """Its parts are shared between calls to this, so they must not be changed."""
+    doubted = state.asking.refused or state.unsettled or state.stand_in == "former"
+    address = _address(state.mentions, state.contact, state.edits)
+    return replace(address, doubted=doubted, others=list(state.others))
+
+
+# One turn derives its address several times, and many turns bring no evidence.
+@lru_cache(maxsize=256)
+def _address(mentions: Evidence, contact: Evidence, edits: tuple[Edit, ...]) -> Address:
+    if not any(m.is_claim and not m.aside and m.label != NOTE for m in mentions) and not edits:
+        mentions = ()
+    located = listed_places([mention for mention in mentions if mention.stands])
+    resolution = resolve((*places_under(edits, mentions), *located))
+    address = normalise(resolution, _parsed(resolution.decided, merge(mentions, resolution)))
+    address.notes += [mention.value for mention in mentions if mention.label == NOTE]
+    address.contact = {m.label: Part(m.label, m.value, m.weight, (m,)) for m in contact}
+    overlay(address, edits, mentions)
     return address
 
 

@@ -31,8 +31,9 @@ def confirm(state: CallState) -> CallState:
         status="confirmed",
         mentions=revising.confirm(state.mentions, address, agreed),
         edits=tuple(replace(edit, turn=state.turns) for edit in state.edits),
-        refused=False,
+        asking=replace(state.asking, refused=False),
         unsettled=False,
+        stand_in=None,
     )
 
 
@@ -51,4 +52,4 @@ def start_from(state: CallState, text: str) -> CallState:
         mentions.append(Mention(label, value, value, start, end, 1, speaker="agent", level=level))
         start = end
     state = replace(state, mentions=tuple(mentions))
-    return replace(state, prompt=next_prompt(derive(state)))
+    return replace(state, prompt=next_prompt(derive(state), by_bot=True))

@@ -10,6 +10,7 @@ from menpai.address import Part
 from menpai.divisions import beyond_the_path, label_of_unlisted
 from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.paths import Resolution
+from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, bare_number
 from menpai.result import ADDRESS_KEYS
 
@@ -21,7 +22,7 @@ _SAME_NAME = 0.5
 def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
     """The chosen parts in the order of the hierarchy, with the tagger's labels."""
     by_label = defaultdict(list)
-    for mention in _details(mentions, resolution):
+    for mention in _without_asides(list(_details(mentions, resolution))):
         by_label[mention.label].append(mention)
     return [part for label in ADDRESS_KEYS for part in _choose(label, by_label[label])]
 
@@ -39,6 +40,21 @@ def _details(mentions: Sequence[Mention], resolution: Resolution) -> Iterator[Me
             yield mention if rest == mention.heard else replace(mention, value=rest)
 
 
+def _without_asides(mentions: Sequence[Mention]) -> list[Mention]:
+    """A name said in passing counts only for want of any other, or if it was also meant."""
+    meant = [mention for mention in mentions if not mention.aside]
+    names = {mention.label for mention in meant} & {"road", "community", "poi"}
+
+    def counts(mention: Mention) -> bool:
+        if any(mention.value == other.value for other in meant):
+            return True
+        return (
+            not names and mention.label in ("road", "community", "poi") and not mention.is_hearsay
+        )
+
+    return [mention for mention in mentions if not mention.aside or counts(mention)]
+
+
 def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
     groups = _groups([m for m in mentions if m.weight >= _LIKELY] or mentions)
     if not groups:
@@ -48,7 +64,7 @@ def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
         # A name said again a little differently is a correction. Another name is more often a
         # landmark or a pick-up point, so the first one stands.
         equals = [group for group in groups if _standing(group)[:2] == _standing(best)[:2]]
-        first = min(equals, key=lambda group: (group[0].turn or 0, group[0].start))
+        first = min(equals, key=lambda group: (not _is_whole_name(group), group[0].when))
         best = max((group for group in equals if _is_alike(group, first)), key=_standing)
     chosen = [best]
     while follower := next(
@@ -84,6 +100,11 @@ def _standing(group: Sequence[Mention]) -> tuple[bool, bool, int, int]:
     return bool(standing), bool(own), last.turn or 0, last.start
 
 
+def _is_whole_name(group: Sequence[Mention]) -> bool:
+    ending = cue("(?:<finished>|<name_ending>|道)$")
+    return any(m.weight >= _SURE and (ending.search(m.value) or m.label == "poi") for m in group)
+
+
 def _is_alike(group: Sequence[Mention], other: Sequence[Mention]) -> bool:
     return SequenceMatcher(None, group[0].value, other[0].value).ratio() >= _SAME_NAME
 
@@ -117,6 +138,7 @@ def _part(label: str, group: Sequence[Mention]) -> Part:
     confidence = max(mention.weight for mention in group if mention.value == best.value)
     confirmed = any(m.stance == "confirmed" and m.value == best.value for m in group)
     unsure = best.stance == "denied" or best.is_hearsay or confidence < _SURE
+    unsure |= all(mention.aside for mention in group)
     evidence = (best, *(mention for mention in group if mention is not best))
     return Part(
         label,

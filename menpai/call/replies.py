@@ -3,112 +3,101 @@
 from msgspec.structs import replace
 
 from menpai.address import Address, Part
-from menpai.call import revising
+from menpai.call import moving, pacing, revising
 from menpai.call.assemble import derive
-from menpai.call.intents import refused_field
-from menpai.call.interpret import Heard
+from menpai.call.hearing.heard import Heard
+from menpai.call.hearing.intents import refused_field
+from menpai.call.mending import mend
 from menpai.call.state import CallState
-from menpai.evidence import PLACE
 from menpai.language import cue
-from menpai.questions import WHOLE
+from menpai.questions import WHOLE, coverage
 from menpai.verdict import verdict
-
-MOST_FAILURES = 3
 
 
 def answer(state: CallState, heard: Heard) -> CallState:
-    if not state.has_human_agent and not heard.claims:
-        if heard.intent == "restart":
-            return CallState(turns=state.turns)
-        if heard.intent == "hand_over":
-            return replace(state, status="handed_over")
-        in_earnest = state.status != "confirmed" or cue("<withdrawal>").search(heard.words)
-        if heard.intent == "cancel" and in_earnest:
-            return replace(state, status="cancelled")
-
+    if not state.has_human_agent and (requested := pacing.requested(state, heard)):
+        return requested
     before = derive(state)
-    # Whatever the caller names in reply to a read-back is meant in place of what was read.
-    mends = state.prompt and state.prompt.kind != "ask" and not state.has_human_agent
-    repairs = heard.repairs or (heard.claims if mends else [])
-    new = replace(state, mentions=revising.add(state.mentions, heard.mentions, repairs))
+    new, heard, failed = _with_evidence(state, heard)
     after = derive(new)
-    if before.place and after.place and not before.place.is_in_line_with(after.place):
-        new = _moved(new, heard)
-        after = derive(new)
-    changed = after.gist() != before.gist()
     checking = state.prompt is not None and state.prompt.kind == "check"
-    if changed:
+    mending = state.prompt is not None and state.prompt.kind != "ask"
+    if coverage(after) != coverage(before):
+        if checking and state.has_human_agent and cue("<the_rest_stands>").search(heard.words):
+            new = _agreed(new, after)
         stays = state.status == "handed_over" and state.has_human_agent
-        new = replace(new, status=state.status if stays else "open", refused=False, failures=0)
-    elif heard.intent == "agreement" and checking:
+        new = pacing.progressed(replace(new, status=state.status if stays else "open"), state)
+    elif heard.intent == "agreement" and checking and not failed:
         return _agreed(new, after)
-    elif heard.intent == "refusal" and (checking or refused_field(heard.words) or mends):
+    elif heard.intent == "refusal" and (heard.repairs or heard.spellings) and not failed:
+        # The caller stands by what the call has, against the agent's slip.
+        new = pacing.unmoved(new, heard)
+    elif heard.intent == "refusal" and (mending or refused_field(heard.words)):
         new = _refused(new, after, heard)
-    elif state.refused and (heard.claims or heard.intent == "agreement"):
-        new = replace(new, refused=False)
+    elif state.asking.refused and (heard.claims or heard.intent == "agreement"):
+        new = pacing.tried(replace(new, asking=replace(new.asking, refused=False)))
     elif state.status == "confirmed" and not state.has_human_agent and _objects(heard):
         new = _refused(new, after, heard)
-    elif heard.intent != "patience" and not heard.phone and state.prompt_turn is not None:
-        new = _failed(new)
-    if _casts_doubt(heard, changed) and new.status != "confirmed":
-        new = replace(new, unsettled=bool(after.parts))
+    else:
+        new = pacing.unmoved(new, heard)
+    if failed and after.parts:
+        status = "open" if new.status == "confirmed" else new.status
+        new = replace(new, unsettled=True, status=status)
     return new
 
 
-def _moved(state: CallState, heard: Heard) -> CallState:
-    """A new district with a new road or estate starts afresh. Alone, it casts doubt on the rest."""
-    earlier = [m for m in state.mentions if m.label != PLACE and m.turn != state.turns]
-    if any(
-        m.label in ("community", "road", "poi") and m.stance != "denied" for m in heard.mentions
-    ):
-        return replace(state, mentions=tuple(m for m in state.mentions if m not in earlier))
-    return replace(state, unsettled=state.unsettled or bool(earlier))
+def _with_evidence(state: CallState, heard: Heard) -> tuple[CallState, Heard, bool]:
+    if tail := heard.joined:
+        whole = (m for m in state.mentions if m.turn != tail.turn or m.start < tail.start)
+        state = replace(state, mentions=tuple(whole))
+    state = moving.make_way(moving.with_others(state, heard), heard)
+    heard, evidence, failed = mend(heard, state.mentions, state.offered, state.prompt_turn)
+    repairs = heard.repairs
+    if state.prompt and state.prompt.kind != "ask" and heard.context.speaker:
+        # Whatever the caller names in reply to a read-back is meant in place of what was read.
+        read = {m.label for m in evidence if m.turn == state.prompt_turn}
+        repairs = [*repairs, *(m for m in heard.claims if state.prompt.text or m.label in read)]
+    contact = tuple({m.label: m for m in (*state.contact, *heard.contact)}.values())
+    mentions = revising.add(evidence, heard.mentions, repairs)
+    return replace(state, mentions=mentions, contact=contact), heard, failed
 
 
 def _objects(heard: Heard) -> bool:
     return heard.intent == "refusal" or bool(cue("<repair>|修改").search(heard.words))
 
 
-def _casts_doubt(heard: Heard, changed: bool) -> bool:
-    unapplied = heard.intent == "refusal" and not changed and not heard.repairs
-    return unapplied or bool(cue("<spelling>|<other_address>").search(heard.words))
-
-
 def _agreed(state: CallState, address: Address) -> CallState:
     agreed = [part for part in address.parts if part.value and _was_read(part, state)]
     whole = all(part in agreed for part in address.details if part.label) and bool(address.details)
-    state = replace(state, mentions=revising.confirm(state.mentions, address, agreed), failures=0)
+    mentions = revising.confirm(state.mentions, address, agreed)
+    state = replace(state, mentions=mentions, asking=replace(state.asking, failures=0, preface=""))
     if whole:
-        state = replace(state, refused=False, unsettled=False)
+        stand_in = state.stand_in and "sender"
+        asking = replace(state.asking, refused=False)
+        state = replace(state, unsettled=False, stand_in=stand_in, asking=asking)
     after = derive(state)
     # What is saved is exactly what was agreed to. If it differs at all, it is read back again.
     if whole and verdict(after) == "accept" and after.formatted() == address.formatted():
         return replace(state, status="confirmed")
-    return state
+    return pacing.tried(state) if state.prompt and state.prompt.field == WHOLE else state
 
 
 def _was_read(part: Part, state: CallState) -> bool:
     if state.prompt and state.prompt.text:
-        return (part.value or "") in state.prompt.text and (
-            state.prompt.field == WHOLE or part.verified
-        )
-    return any(mention.turn == state.prompt_turn for mention in part.evidence)
+        return (part.label, part.value) in state.prompt.covers
+    return not part.alternatives and any(m.turn == state.prompt_turn for m in part.evidence)
 
 
 def _refused(state: CallState, address: Address, heard: Heard) -> CallState:
     asked = state.prompt.field if state.prompt and state.prompt.kind == "check" else WHOLE
-    part = address.part(refused_field(heard.words) or asked)
-    if state.status == "confirmed":
-        state = replace(state, status="open")
+    field = refused_field(heard.words) or asked
+    state = pacing.corrected(replace(state, status="open"), state)
+    if field in address.contact:
+        return replace(state, contact=tuple(m for m in state.contact if m.label != field))
+    part = address.part(field)
     if part and part.evidence and not part.denied:
-        return replace(state, mentions=revising.deny(state.mentions, part), refused=False)
-    return _failed(state) if state.refused else replace(state, refused=True)
-
-
-def _failed(state: CallState) -> CallState:
-    if state.has_human_agent or state.status != "open":
-        return state
-    failures = state.failures + 1
-    return replace(
-        state, failures=failures, status="handed_over" if failures >= MOST_FAILURES else "open"
-    )
+        asking = replace(state.asking, refused=False)
+        return replace(state, mentions=revising.deny(state.mentions, part), asking=asking)
+    if state.asking.refused:
+        return pacing.failed(state)
+    return replace(state, asking=replace(state.asking, refused=True))

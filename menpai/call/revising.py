@@ -6,14 +6,11 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from menpai.address import Address, Part
-from menpai.details import NOTE
 from menpai.divisions import label_of_unlisted
-from menpai.evidence import PLACE, Mention
+from menpai.evidence import NOTE, PLACE, Evidence, Mention
 from menpai.gazetteer.paths import may_agree
 from menpai.gazetteer.table import gazetteer
 from menpai.numbers import DEFAULT_SUFFIXES, bare_number
-
-Evidence = tuple[Mention, ...]
 
 _MOST_MENTIONS, _MOST_REPEATS = 150, 4
 _ESTATES = ("community", "poi", "subpoi")
@@ -31,7 +28,8 @@ def add(evidence: Evidence, mentions: Sequence[Mention], repairs: Collection[Men
         if mention in repairs:
             mention = _in_place_of_a_denied_name(mention, kept)
             # One breath can name an estate and a shop in it; neither replaces the other.
-            kept = [m for m in kept if m in repairs or not _replaces(mention, m)]
+            fellows = [m for m in repairs if m.end == mention.start or m.overlaps(mention)]
+            kept = [m for m in kept if m in fellows or not _replaces(mention, m)]
         kept.append(mention)
     return _strongest(kept)
 
@@ -40,7 +38,8 @@ def _strongest(mentions: Sequence[Mention]) -> Evidence:
     """Evidence is bounded, so that a turn costs no more late in a call than early."""
 
     def strength(mention: Mention) -> tuple[bool, bool, bool, int, int]:
-        firm = mention.stance == "confirmed", mention.is_claim, not mention.is_hearsay
+        is_meant = mention.is_claim and not mention.aside and mention.label != NOTE
+        firm = mention.stance == "confirmed", is_meant, not mention.is_hearsay
         return *firm, mention.turn or 0, mention.start
 
     repeats: Counter[tuple[object, ...]] = Counter()
@@ -66,9 +65,7 @@ def _same(first: Mention, second: Mention) -> bool:
         above_towns = any(division.level != "town" for division in mine & theirs)
         return first.value == second.value or above_towns
     if first.label in DEFAULT_SUFFIXES and second.label in DEFAULT_SUFFIXES:
-        # In 不是302, nothing says which field 302 was.
-        comparable = first.label == second.label or second.heard == bare_number(second.value)
-        return comparable and bare_number(first.value) == bare_number(second.value)
+        return first.label == second.label and bare_number(first.value) == bare_number(second.value)
     return first.value == second.value
 
 
@@ -107,5 +104,7 @@ def confirm(evidence: Evidence, address: Address, agreed: Sequence[Part]) -> Evi
         if part.label and part.evidence and (part in details or sources & set(part.evidence)):
             stance = "confirmed" if part in details else part.evidence[0].stance
             first = part.evidence[0]
-            kept.append(replace(first, label=part.label, value=part.value, stance=stance))
+            kept.append(
+                replace(first, label=part.label, value=part.value, stance=stance, aside=False)
+            )
     return tuple(kept)

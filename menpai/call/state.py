@@ -3,24 +3,33 @@
 from msgspec import Struct
 
 from menpai.call.edits import Edit
-from menpai.evidence import Mention
-from menpai.questions import Prompt
-from menpai.result import Status
+from menpai.call.hearing.heard import Role, Tail
+from menpai.evidence import Evidence
+from menpai.questions import Asking, Prompt
+from menpai.result import Speaker, Status
 
 
 class CallState(Struct, frozen=True, omit_defaults=True):
     status: Status = "open"
     turns: int = 0
-    mentions: tuple[Mention, ...] = ()
+    mentions: Evidence = ()
     edits: tuple[Edit, ...] = ()
-    phone: str | None = None
+    contact: Evidence = ()
+    # Old and senders' addresses, written out.
+    others: tuple[str, ...] = ()
+    # `mentions` are of such an address, which stands in until another is given.
+    stand_in: Role | None = None
+    # The caller corrected something that the engine could not follow through.
+    unsettled: bool = False
+
     # The question that the next turn answers, and the turn that put it, if one did.
     prompt: Prompt | None = None
     prompt_turn: int | None = None
-    failures: int = 0
+    prompt_role: Role | None = None
+    # Characters that the agent spelled in that question.
+    offered: str = ""
+    tail: Tail | None = None
+    last_speaker: Speaker | None = None
     # Once a person has spoken as the agent, the engine's own questions are only suggestions.
     has_human_agent: bool = False
-    # The caller said no to a read-back, and has not yet said what is wrong.
-    refused: bool = False
-    # The caller corrected something that the engine could not follow through.
-    unsettled: bool = False
+    asking: Asking = Asking()

@@ -11,6 +11,10 @@ road: 请问在哪条路、多少号？说小区或村的名字也可以。
 road_again: 不好意思，没听清。请说一下路名和门牌号，或者小区、村的名字。
 roadno: 请问是{place}多少号？说小区的名字也可以。
 roadno_again: 不好意思，没听清。请说一下门牌号，或者小区的名字。
+community: 请问是哪个村或社区？
+community_again: 不好意思，没听清。请说一下村或社区的全名。
+village_group: 请问是几组？
+village_group_again: 不好意思，没听清。请再说一下是几组。
 poi: 请问小区或大厦叫什么名字？
 poi_again: 不好意思，没听清。请说一下小区或大厦的全名。
 houseno: 请问是{place}的几栋、几单元，房间号是多少？
@@ -21,6 +25,10 @@ floorno: 请问是几楼？
 floorno_again: 不好意思，没听清。请再说一下是几楼。
 roomno: 请问房间号是多少？
 roomno_again: 不好意思，没听清。请把房间号一位一位地说。
+name: 请问收件人怎么称呼？
+name_again: 不好意思，没听清。请说一下收件人的姓名。
+phone: 请问联系电话是多少？
+phone_again: 不好意思，没听清。请把电话号码一位一位地说。
 choose: 请问是{choices}？
 choose_again: 不好意思，没听清。请说出名字：是{choices}？
 or: ，还是
@@ -30,8 +38,18 @@ read_back: 跟您核对一下：{place}，对吗？
 read_back_again: 请回答“对”，或者告诉我要改的部分：{place}，对吗？
 read_back_short: 跟您核对一下：{place}，对吗？如果还有楼栋或房间号，请接着说。
 read_back_short_again: 请回答“对”，或者告诉我要改、要补充的部分：{place}，对吗？
+read_back_on_file: 您登记的地址是：{place}，还是这个地址吗？
+read_back_on_file_again: 请回答“对”，或者告诉我要改的部分：{place}，对吗？
+check_change: 好的，{place}，其他不变，对吗？
+check_change_again: 请回答“对”或“不对”：{place}，其他不变，对吗？
+with_name: ，收件人{value}
+with_phone: ，电话{value}
 mend: 请问哪里不对？请直接说正确的内容。
 mend_again: 不好意思，没听清。请只说要改的那一部分，或者说“重新来”。
+# These three go before a question.
+wait: 好的，不着急。
+fine: 没关系。
+off_topic: 抱歉，我只能帮您登记地址，其他事情可以说“转人工”。
 confirmed: 好的，地址已保存：{place}。
 cancelled: 好的，这次就不登记地址了。
 handed_over: 好的，这就为您转人工，您说过的内容都已记下。

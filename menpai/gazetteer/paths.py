@@ -91,7 +91,9 @@ def resolve(mentions: tuple[Mention, ...]) -> Resolution:
 
 def may_agree(first: Mention, second: Mention) -> bool:
     """Whether one path could hold both."""
-    mine, theirs = ([r.division for r in _exact(m) + _by_sound(m, ())] for m in (first, second))
+    mine, theirs = (
+        [r.division for r in _exact(m) + _by_sound(m, ()) if not r.only_in] for m in (first, second)
+    )
     return any(a.is_in_line_with(b) for a in mine for b in theirs)
 
 

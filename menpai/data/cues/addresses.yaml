@@ -36,9 +36,40 @@ placeholder: [市辖区, '其[它他]区', '省直辖.*', 中国, 'null']
 crossing: ['.*(?:交[叉汇界接]?[口处]|路口)']
 conjunction: [与, 和, 跟]
 # After a name, these make it a landmark and not the destination.
-beside: ['[斜正]?对[面过]', '旁边?', 隔壁, 附近, '[前后左右东西南北][面边侧]', '[往向][东西南北前]']
+beside: ['[斜正]?对[面过]', '旁边?', 隔壁, 附近, '正?[前后左右东西南北][面边侧方]', '[往向][东西南北前]']
 
 # How a part of an address ends, by how seldom a person's name does.
 numbered_ending: ['[0-9号室栋幢座元层房楼户]']
 sure_ending: ['[路街巷弄道苑村镇乡县市区省店厂局司号室栋幢座层厦院校站馆部科处口寓场所组队行]', 中心, 大学, '[中小]学', 单元]
 likely_ending: ['[园楼城庭府湾居庄门台吧里]']
+
+# Spoken numbers. 要, 腰, 洞 and 拐 are digits only among other digits.
+digit: ['[0-9零〇一二两三四五六七八九幺]']
+spoken_number: [
+  '(?:[幺腰妖][洞拐]|[腰妖]|要(?=[零一二两三四五六七八九幺要腰]{2,3}(?![栋幢号十百千])))?(?:[两二三四五]个<digit>|<numeral>|[腰妖拐](?!角|弯)|(?<=[零幺腰])要|(?<=<numeral>)洞(?=<digit>(?!<numeral>|单元|楼|层)))+',
+  '[A-Za-z](?![A-Za-z])-?[0-9]*',
+]
+spoken_letter: ['[诶欸哎唉必比逼毕币第弟迪滴](?=[座栋幢])']
+spoken_suffix: [
+  '号楼(?![下道梯])', '[栋幢座]', '[洞动](?=<gap>|<numeral>|$)', 单元, '[楼层](?![道梯盘房])', '号?(?:房间?|室)(?![内外东子])', '[组队社](?!区)', 弄,
+  '号(?!楼(?![下道梯])|门(?![口牌面])|[房室线口箱灯码车座窗转柜])',
+]
+
+# Spoken names
+estate_suffix: [
+  '[小社园]区', '[花家佳嘉雅名公庄庭华新丽豪御][园苑庭府邸居寓馆院村城都郡]', '[大商][厦楼]', 广场, 中心, 山庄, 人家, 国际, '[工产创]业园', 科技园,
+  '[一二三四五]期',
+]
+name_ending: [<estate_suffix>, '[苑园庭府邸居寓厦城湾郡墅庄里坊岸畔阁轩]', <institution>]
+# The end of a name, with nothing to tell whose.
+headless: [
+  '[东西南北中]?[一二三四五六七八九十]?(?:路|街|道|大道|大街|巷|胡同)', <estate_suffix>, '[东西南北中]区', '[村镇乡区县苑园]', 街道,
+]
+finished: [<number_suffix>, <division_suffix>, <road_suffix>, <village>, <estate_suffix>, <institution>, '[苑厦邸寓]']
+# No name that the tagger missed is looked for in words that hold one of these.
+small_talk: [
+  '[我你您他她俺咱吗呢吧啊嗯哦呀了的是不没别很太就都还也要给把让说问看听想请帮谢喂哪啥么怎个些这那]', <instruction>, <beside>, <agreement>,
+  '(?:快递|师傅|电话|手机|地址|稍等|麻烦|收到|知道|明天|今天|[上下中]午|晚上|马上|现在|尽快|门口|楼[上下]|家里|单位|临街|本地|农村|乡下|下边|再见)',
+]
+no_name_of_a_road: ['[0-9一二三四五六七八九十]+路', '(?:水泥|柏油|高速|[马土山小大公原半顺迷走修断])路', '.*[那这一哪]条.*']
+estate_part: ['[东西南北中A-Z一二三四五六七八九十]区', '[一二三四五六1-6]期']

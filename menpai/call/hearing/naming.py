@@ -1,0 +1,132 @@
+"""Names: the tagger's, tidied, and those that it missed but their place in the turn gives away."""
+
+from collections.abc import Iterator, Sequence
+
+from address_models.tagger.runner import Tagged
+
+from menpai.call.hearing.numbering import outside
+from menpai.divisions import label_of_unlisted
+from menpai.gazetteer.table import LEVELS, gazetteer
+from menpai.language import cue
+from menpai.numbers import DEFAULT_SUFFIXES
+from menpai.set_forms import road_end
+from menpai.spans import overlap
+
+NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi")
+_BY_POSITION = 0.8
+_LEAD_IN = "(?:<filler>|[我俺]们?|[就在是叫住]|[送寄发搬改]到?|地址|小区|名字)*"
+_CLAUSE = (
+    f"(?:^|(?<=<pause>)){_LEAD_IN}(?P<name>[一-鿿0-9]{{2,12}}?)(?:<filler>|的|这边)*(?=<pause>|$)"
+)
+
+
+def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
+    kept: list[Tagged] = []
+    for entity in entities:
+        entity = entity._replace(label="subpoi" if entity.label == "person" else entity.label)
+        if entity.label in NAMES:
+            lead_in = cue("(?:<filler>|[就在是叫]|[送寄搬]到?)+(?=...)").match(text, *entity[:2])
+            entity = entity._replace(start=lead_in.end() if lead_in else entity.start)
+        if not cue("<field_name>|<filler>+").fullmatch(text, entity.start, entity.end):
+            kept.append(entity)
+    for name in list(kept):
+        if name in kept and (end := _true_end(text, name, kept)) > name.end:
+            kept = [rest for entity in kept for rest in outside(entity, name.start, end)]
+            kept.append(name._replace(end=end))
+    return sorted(kept)
+
+
+def _true_end(text: str, name: Tagged, entities: Sequence[Tagged]) -> int:
+    """黄埔大道西, 锦绣家园东区 and 岳阳楼区 each go on past where they seem to end."""
+    if name.label == "road":
+        return road_end(text, name.end)
+    if name.label == "poi" and (part := cue("<estate_part>").match(text, name.end)):
+        return part.end()
+    after = next((e for e in entities if e.start == name.end and e.label in LEVELS), None)
+    named = gazetteer().named
+    if name.label in LEVELS and after and not named(text[after.start : after.end]):
+        return after.end if named(text[name.start : after.end]) else name.end
+    return name.end
+
+
+def with_missed_names(text: str, entities: Sequence[Tagged], asked: str | None) -> list[Tagged]:
+    """A clause with no word of talk in it, among the parts of an address, is one name."""
+    kept = list(entities)
+    for start, end in _clauses(text, entities):
+        inside = [entity for entity in kept if overlap(entity, Tagged(start, end, "", 0))]
+        name = text[start:end]
+        if cue("<small_talk>").search(_untagged(text, start, end, inside)):
+            continue
+        if any(e.label not in NAMES for e in inside) and not _is_miscut(name, inside):
+            continue
+        if len(inside) > 1 and inside[0].label in ("road", "community", "devzone"):
+            start, inside = inside[0].end, inside[1:]
+            name = text[start:end]
+        covered = sum(entity.end - entity.start for entity in inside) >= end - start
+        if covered and all(entity.label in NAMES for entity in inside):
+            continue
+        others = [entity for entity in kept if entity not in inside]
+        if label := _label(text, start, end, others, inside, asked):
+            weight = max((_BY_POSITION, *(entity.probability for entity in inside)))
+            kept = [*others, Tagged(start, end, label, weight)]
+    return sorted(kept)
+
+
+def _clauses(text: str, entities: Sequence[Tagged]) -> Iterator[tuple[int, int]]:
+    """A number ends a clause as a pause does, and so does a road."""
+    for entity in entities:
+        if entity.label in (*DEFAULT_SUFFIXES, "loose") or (
+            entity.label in (*LEVELS, "road")
+            and cue(".(?:<division_suffix>|<road_suffix>)$").search(text, *entity[:2])
+        ):
+            text = text[: entity.start] + " " * (entity.end - entity.start) + text[entity.end :]
+    return (found.span("name") for found in cue(_CLAUSE).finditer(text))
+
+
+def _untagged(text: str, start: int, end: int, inside: Sequence[Tagged]) -> str:
+    free = (not any(e.start <= i < e.end for e in inside) for i in range(start, end))
+    return "".join(char if kept else " " for char, kept in zip(text[start:end], free, strict=True))
+
+
+def _is_miscut(name: str, inside: Sequence[Tagged]) -> bool:
+    """The tagger took 黄河 in 黄河人家 for a division, or all of 南湖名苑 for one."""
+    return (
+        len(inside) <= 2
+        and bool(cue("^.{2,4}<estate_suffix>$").search(name))
+        and (inside[0].end - inside[0].start >= len(name) - 2 and not gazetteer().named(name))
+    )
+
+
+def _label(
+    text: str,
+    start: int,
+    end: int,
+    others: Sequence[Tagged],
+    inside: Sequence[Tagged],
+    asked: str | None,
+) -> str | None:
+    name = text[start:end]
+    if gazetteer().named(name) and asked not in ("poi", "road"):
+        return None
+    if cue("<headless>|<field_name>|<number>.?").fullmatch(name):
+        return None
+    near = [e for e in others if _touches(text, e, start, end)]
+    before = {e.label for e in near if e.end <= start}
+    after = {e.label for e in near if e.start >= end}
+    expected = bool(near or inside or asked in (*NAMES, "address", "roadno"))
+    if (label := label_of_unlisted(name)) and len(name) > 2 and expected:
+        return "poi" if cue("新村$").search(name) else label
+    if cue("<name_ending>$").search(name) and len(name) > 2 and expected:
+        return "poi"
+    if inside:
+        return "poi" if "houseno" in after and inside[0].label != "road" else None
+    if asked in ("poi", "road") and not others and len(name) <= 6:
+        return "road" if asked == "road" and len(name) <= 3 else "poi"
+    has_estate = any(entity.label == "poi" for entity in others)
+    placed = "houseno" in after or (before & {"road", "roadno"} and not text[end:].strip("。"))
+    return "poi" if placed and not has_estate and 2 < len(name) <= 6 else None
+
+
+def _touches(text: str, entity: Tagged, start: int, end: int) -> bool:
+    first, last = (entity.end, start) if entity.end <= start else (end, entity.start)
+    return bool(cue(f"(?:<pause>|{_LEAD_IN[3:-2]}|的)*").fullmatch(text, first, last))

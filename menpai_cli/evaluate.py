@@ -6,13 +6,9 @@ from typing import Annotated
 
 import msgspec
 import typer
-from rich.console import Console
-from rich.progress import track
 
-from address_models.corpora import read_addresses, read_dialogues
 from address_models.evaluation.scores import Evaluation, Outcome, Score, evaluate
 from address_models.labels import PARSER_LABELS, TAGGER_LABELS, Example, Span
-from address_models.training import replacing
 from menpai import InputError
 from menpai_cli.output import complain, fail, print_json
 
@@ -78,6 +74,7 @@ def score_model(
         _print(evaluation, as_json)
         if report:
             from address_models.evaluation.report import render
+            from address_models.training import replacing
 
             name = model.name if model else ""
             page = render(evaluation, outcomes, kind=kind, file=file.name, model=name)
@@ -90,6 +87,8 @@ def score_model(
 
 
 def _read(kind: str, path: Path) -> list[Example]:
+    from address_models.corpora import read_addresses, read_dialogues
+
     if kind == "parser":
         return read_addresses(path)
     return [turn for dialogue in read_dialogues(path) for turn in dialogue]
@@ -120,6 +119,9 @@ def _load(kind: str, path: Path | None) -> Callable[[str], list[Span]]:
 def _outcomes(
     predict: Callable[[str], list[Span]], examples: Sequence[Example], ignored: Sequence[str]
 ) -> list[Outcome]:
+    from rich.console import Console
+    from rich.progress import track
+
     def scored(spans: Iterable[Span]) -> frozenset[Span]:
         return frozenset(span for span in spans if span.label not in ignored)
 

@@ -1,8 +1,9 @@
 """menpai export"""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
@@ -14,6 +15,7 @@ from menpai_cli.options import AsJson, Database
 from menpai_cli.output import (
     Tally,
     counting,
+    fail,
     print_json,
     print_result,
     shows_progress,
@@ -48,13 +50,14 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Print or write the stored calls' addresses, oldest first."""
-    from menpai_db.database import StorageError
+    from menpai_db.database import URL_SETTING, StorageError
     from menpai_db.service import CallService
 
     start, end = _moment("--since", since, 0), _moment("--until", until, 1)
     if start and end and start >= end:
         raise typer.BadParameter("--since is later than --until")
     wanted = _among("--status", status, Status), _among("--verdict", verdict, Verdict)
+    _refuse_missing(db or os.environ.get(URL_SETTING))
     tally = Tally()
     with (
         stopping_cleanly(StorageError),
@@ -71,6 +74,19 @@ def export(
             tally.verdicts[call.result["verdict"]] += 1
             show(f"Exported {tally.verdicts.total():,} calls")
     tally.finish("Calls")
+
+
+def _refuse_missing(url: str | None) -> None:
+    """SQLite would make a new file for a mistyped name, and an empty export would replace --out."""
+    from sqlalchemy.engine import make_url
+    from sqlalchemy.exc import ArgumentError
+
+    # The service reports a URL that is not one.
+    with suppress(ArgumentError, ValueError):
+        named = make_url(url or "")
+        is_path = named.get_backend_name() == "sqlite" and "uri" not in named.query
+        if is_path and named.database and not Path(named.database).exists():
+            fail(f"there is no database at {named.database}")
 
 
 def _moment(option: str, typed: str | None, days_later: int) -> datetime | None:

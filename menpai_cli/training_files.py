@@ -8,8 +8,6 @@ from typing import TypeVar
 
 from menpai import InputError
 from menpai.limits import LONGEST_ADDRESS, check_text
-from menpai.tables.files import read_file
-from menpai_cli.files import read_lines
 from menpai_cli.output import fail
 
 Row = TypeVar("Row")
@@ -22,11 +20,14 @@ def read_all(read: Callable[[Path], list[Row]], paths: Iterable[Path] | None) ->
 
 
 def read_sentences(path: Path) -> list[str]:
+    from menpai_cli.files import read_lines
+
     return [line.text for line in read_lines(path)]
 
 
 def read_raw_addresses(path: Path) -> list[str]:
     """From any file that `menpai parse --file` reads without options."""
+    from menpai.tables.files import read_file
     from menpai_cli.address_lists import read_addresses
 
     texts = []

@@ -103,6 +103,8 @@ def _call(transcript: Transcript, agents: Sequence[str], file_name: str, alone: 
         check_text(utterance.text, f"turn {number}", LONGEST_TURN)
     role = roles(said, agents)
     remarks = [transcript.remark] if transcript.remark else []
+    if not said:
+        remarks.append("the call has no words")
     if len(role) > 1 and None in role.values():
         remarks.append(f"can't tell which of {', '.join(role)} is the agent; say with --agent")
 

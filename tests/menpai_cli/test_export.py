@@ -89,3 +89,12 @@ def test_json_lines_hold_the_whole_result(tmp_path, service):
     written = json.loads((tmp_path / "a.jsonl").read_bytes())
     assert written["created_at"] == "2026-03-01T15:30:00Z"
     assert written["fields"] == service.result("=1+1")["fields"]
+
+
+def test_a_mistyped_database_is_not_made_and_spares_the_last_export(tmp_path):
+    (out := tmp_path / "march.csv").write_text("kept")
+    done = run("export", "--db", f"sqlite:///{tmp_path / 'typo.db'}", "--out", out)
+    assert done.exit_code == 1
+    assert "there is no database at" in done.stderr
+    assert not (tmp_path / "typo.db").exists()
+    assert out.read_text() == "kept"

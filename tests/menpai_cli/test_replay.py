@@ -202,3 +202,9 @@ def test_options_that_make_no_sense_are_refused(options):
 def test_text_cannot_steer_the_terminal():
     line = json_lines(call("a\x1b]0;x\x07\nb"))
     assert run("replay", "-", stdin=line).stdout == "a ]0;x  b\tnone\t-\n"
+
+
+def test_a_call_with_no_words_is_pointed_out(tmp_path, db_url):
+    done = run("replay", save(tmp_path / "calls.csv", "通话ID,角色,内容\nc1,坐席,\nc1,客户,\n"))
+    assert done.stdout == "c1\tnone\t-\n"
+    assert "line 2: the call has no words" in done.stderr

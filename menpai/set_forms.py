@@ -1,7 +1,6 @@
 """Set forms that both models cut wrongly, and whose wording leaves no doubt."""
 
 from address_models.labels import Span
-
 from menpai.gazetteer.listed import listed
 from menpai.language import cue
 from menpai.spans import overlap
@@ -42,5 +41,7 @@ def set_forms(text: str) -> list[Span]:
 
 def road_end(text: str, end: int) -> int:
     """Where a road's name that was cut at `end` really ends: 黄埔大道西 is not 黄埔大道."""
-    direction = cue("(?<=大道)[东西南北中](?=<pause>|<numeral>+(?:号|$)|$)").match(text, end)
+    direction = cue("<road_section>|(?<=大道)[东西南北中](?=<pause>|<numeral>+(?:号|$)|$)").match(
+        text, end
+    )
     return direction.end() if direction else end

@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from menpai.call import moving, revising
 from menpai.call.assemble import derive
+from menpai.call.hearing.asides import as_an_aside
 from menpai.call.hearing.heard import OTHER, Heard
 from menpai.call.hearing.intents import asked_field
-from menpai.call.hearing.standing import as_an_aside, role_cues
+from menpai.call.hearing.standing import role_cues
 from menpai.call.mending import mend
 from menpai.call.state import CallState
 from menpai.evidence import NOTE, PLACE

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from address_models.labels import Span
-
 from menpai import models
 from menpai.address import Address, Part
 from menpai.call.edits import Edit, overlay, places_under

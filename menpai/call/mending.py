@@ -1,6 +1,6 @@
 """Applying what makes sense only beside earlier words: a spelling, a digit, a bare number."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace as updated
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -156,6 +156,9 @@ class _Mender:
         names = self._recent((*NAMES, PLACE), len(self.heard.text))
         # What the caller has just said comes before the spelling, if both sides fit.
         names.sort(key=lambda m: m.turn == self.heard.context.turn and m.start > spelling.start)
+        # A character that was spelled once and is spelled again is meant for another name.
+        done = {m.value for m in names if m.spelled and character in m.value}
+        names.sort(key=lambda m: m.value in done)
         for fits in (
             lambda c: c == spelling.misheard != character,
             lambda c: c in wrong and sound_alike(c, character),
@@ -163,16 +166,12 @@ class _Mender:
             lambda c: sound_alike(c, character),
             lambda c: c in wrong,
         ):
-            for name in names:
-                spots = [i for i, c in enumerate(name.value) if fits(c)]
-                spot = next((i for i in spots if name.value[i] != character), None)
-                if spots and character in name.value and not spelling.misheard:
-                    spot = None
-                value = name.value
-                value = value if spot is None else value[:spot] + character + value[spot + 1 :]
-                if spots and _may_become(name, value):
-                    self._rename(name, value, spelling)
-                    return True
+            for in_the_ending in (False, True):
+                for name in names:
+                    value = _respelled(name.value, spelling, fits, in_the_ending)
+                    if value and _may_become(name, value):
+                        self._rename(name, value, spelling)
+                        return True
         # A numeral is spelled to stress a number that the turn has given already.
         return bool(cue("<numeral>").fullmatch(character)) or not names
 
@@ -190,6 +189,17 @@ class _Mender:
 
     def _withdraw(self, target: Mention) -> None:
         self.said = [m for m in self.said if m != target]
+
+
+def _respelled(
+    name: str, spelling: Spelling, fits: Callable[[str], bool], in_the_ending: bool
+) -> str | None:
+    """The 家 of 家园 is seldom misheard, so it is the last resort."""
+    ending = not in_the_ending and cue("(?<=..)(?:<name_ending>|<finished>)$").search(name)
+    spots = [i for i in range(ending.start() if ending else len(name)) if fits(name[i])]
+    if not spots or (not spelling.misheard and any(name[i] == spelling.character for i in spots)):
+        return name if spots else None
+    return name[: spots[0]] + spelling.character + name[spots[0] + 1 :]
 
 
 def _may_become(name: Mention, value: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from math import prod
 
 from msgspec.structs import replace
 
@@ -133,9 +134,15 @@ def _best(group: Sequence[Mention]) -> Mention:
     return max(group, key=rank)
 
 
+def _weight(mention: Mention) -> float:
+    return mention.weight
+
+
 def _part(label: str, group: Sequence[Mention]) -> Part:
     best = _best(group)
-    confidence = max(mention.weight for mention in group if mention.value == best.value)
+    weights = {m.turn: m.weight for m in sorted(group, key=_weight) if m.value == best.value}
+    # Each turn that has the same words is a further chance of having heard them right.
+    confidence = 1 - prod(1 - weight for weight in weights.values())
     confirmed = any(m.stance == "confirmed" and m.value == best.value for m in group)
     unsure = best.stance == "denied" or best.is_hearsay or confidence < _SURE
     unsure |= all(mention.aside for mention in group)

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from menpai.call import revising
 from menpai.call.assemble import derive
+from menpai.call.hearing.asides import as_an_aside
 from menpai.call.hearing.heard import Heard
-from menpai.call.hearing.standing import as_an_aside
 from menpai.call.state import CallState
 from menpai.characters import sound_alike
 from menpai.evidence import LOOSE, NOTE, PLACE, Evidence, Mention

@@ -9,6 +9,7 @@ from menpai.call.hearing.heard import Heard
 from menpai.call.hearing.intents import refused_field
 from menpai.call.mending import mend
 from menpai.call.state import CallState
+from menpai.evidence import PLACE
 from menpai.language import cue
 from menpai.questions import WHOLE, coverage
 from menpai.verdict import verdict
@@ -57,6 +58,8 @@ def _with_evidence(state: CallState, heard: Heard) -> tuple[CallState, Heard, bo
         # Whatever the caller names in reply to a read-back is meant in place of what was read.
         read = {m.label for m in evidence if m.turn == state.prompt_turn}
         repairs = [*repairs, *(m for m in heard.claims if state.prompt.text or m.label in read)]
+    if heard.context.labelled and any(m.label == PLACE for m in heard.claims):
+        evidence = revising.without_guesses(evidence, heard.claims)
     contact = tuple({m.label: m for m in (*state.contact, *heard.contact)}.values())
     mentions = revising.add(evidence, heard.mentions, repairs)
     return replace(state, mentions=mentions, contact=contact), heard, failed

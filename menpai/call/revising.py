@@ -85,6 +85,12 @@ def _is_town(mention: Mention) -> bool:
     return mention.level == "town" or label_of_unlisted(mention.value) == "town"
 
 
+def without_guesses(evidence: Evidence, claims: Sequence[Mention]) -> Evidence:
+    """The caller's word on a division outranks the agent's: 南京吗？ 开封。"""
+    places = [m for m in claims if m.label == PLACE and m.stands]
+    return tuple(m for m in evidence if not (m.is_hearsay and any(_replaces(p, m) for p in places)))
+
+
 def deny(evidence: Evidence, part: Part) -> Evidence:
     return tuple(replace(m, stance="denied") if m in part.evidence else m for m in evidence)
 

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from address_models.tagger.runner import Tagged
 from msgspec.structs import replace
 
+from address_models.tagger.runner import Tagged
 from menpai import models
 from menpai.address import Address
 from menpai.call import agent

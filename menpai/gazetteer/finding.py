@@ -29,6 +29,7 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
 
     `text` is `heard`, folded.
     """
+    listed()  # A deployment's own file may give divisions more names.
     levels = {span[:2]: span.label for span in spans if span.label in LEVELS}
     known = list(gazetteer().find(text))
     support = {edges: _support(text, *edges, spans) for edges in known}

@@ -39,7 +39,7 @@ def _candidates(text: str, places: Sequence[tuple[int, int]]) -> Iterator[Recipi
     """A whole clause, its end after a part of the address, or its start before a division."""
     for words in cue(_WORDS).finditer(text):
         first, last = words.span()
-        receives = cue(rf"(?:\s*[(（]?<receives>[)）]?)(?=<pause>|$)").search(text, first, last + 5)
+        receives = cue(r"(?:\s*[(（]?<receives>[)）]?)(?=<pause>|$)").search(text, first, last + 5)
         end = min(receives.start(), last) if receives else last
         starts = range(max(first + 1, end - _LONGEST), end - 1)
         edges = [(a, end) for a in (first, *(a for a in starts if _ends_a_part(text, a)))]

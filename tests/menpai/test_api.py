@@ -1,36 +1,15 @@
-import json
 import subprocess
 import sys
 
-import msgspec
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given
 
 import menpai
 from menpai.call.state import CallState
 from menpai.call.step import step, summarise
 from menpai.gazetteer.table import gazetteer
-from menpai.result import ADDRESS_KEYS
+from tests.menpai.talk import assert_sound, storable
 from tests.running import ADDRESS, CALL
-
-WORDS = [
-    *CALL, "杭州", "余航区", "朝阳区", "东莞", "长安镇", "文三路", "北段", "18号", "附2号",
-    "翠竹苑", "东区", "三栋", "5-2-301", "二", "对", "不对", "不是", "改成", "对面", "重新来",
-    "，", " ", "😀", "{0}", "/",
-]  # fmt: skip
-texts = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=5).map("".join)
-storable = texts.map(lambda text: text.replace("\0", ""))
-
-
-def assert_sound(result):
-    assert json.loads(json.dumps(result)) == result
-    assert set(result["address"]) <= set(ADDRESS_KEYS)
-    in_fields = "".join(filter(None, result["address"].values()))
-    assert set(in_fields) <= set(result["formatted"] or "")
-    assert all(0 <= field["confidence"] <= 1 for field in result["fields"].values())
-    if result["verdict"] == "accept":
-        assert result["address"]["province"]
 
 
 def test_a_field_says_where_it_came_from():
@@ -102,27 +81,6 @@ def test_any_text_parses_with_true_offsets(text):
     result = menpai.parse(text)
     assert_sound(result)
     assert all(text[chunk["start"] : chunk["end"]] == chunk["text"] for chunk in result["chunks"])
-
-
-@settings(max_examples=100)
-@given(st.lists(st.tuples(storable, st.sampled_from(["caller", "agent", None])), max_size=6))
-def test_any_call_gives_a_sound_result_and_a_state_that_can_be_saved(turns):
-    call, state = menpai.Call(), CallState()
-    for text, speaker in turns:
-        assert_sound(call.hear(text, speaker))
-        state, _ = step(state, text, speaker)
-    assert msgspec.json.decode(msgspec.json.encode(state), type=CallState) == state
-
-
-@settings(max_examples=100)
-@given(st.lists(storable, max_size=4))
-def test_what_a_yes_confirms_is_exactly_what_was_read_back(turns):
-    call = menpai.Call()
-    for text in [*CALL[:2], *turns]:
-        call.hear(text)
-    question, after = call.result["question"], call.hear("对")
-    if question and after["status"] == "confirmed":
-        assert f"：{after['formatted']}，" in question["text"]
 
 
 def test_a_long_call_keeps_bounded_evidence_and_what_was_confirmed():

@@ -32,4 +32,4 @@ def test_calls(given, expected):
     for turn in given.split("/"):
         speaker, _, text = turn.rpartition(":")
         result = call.hear(text, speaker=SPEAKERS[speaker])
-    assert picked(result, expected) == expected
+    assert picked(result, expected) == expected, given

@@ -17,7 +17,5 @@ def find_contact(text: str, asked: str | None) -> Iterator[Mention]:
     found = cue(f"<introduction>{_NAME}").search(text)
     if not found and asked == "name":
         found = cue(_ANSWER).match(text)
-    if found and not cue("<small_talk>|<ignorance>|<hand_over>|<restart>|本人").search(
-        name := found[found.lastgroup or 0]
-    ):
+    if found and not cue("<small_talk>|本人").search(name := found[found.lastgroup or 0]):
         yield Mention("name", name, name, *found.span(found.lastgroup or 0), _CONFIDENCE["name"])

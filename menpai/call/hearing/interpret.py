@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from address_models.labels import Span
-from address_models.tagger.runner import Tagged
 from msgspec.structs import replace
 
+from address_models.labels import Span
+from address_models.tagger.runner import Tagged
 from menpai.call.hearing import standing, tails
+from menpai.call.hearing.asides import with_asides
 from menpai.call.hearing.contact import find_contact
 from menpai.call.hearing.heard import Context, Heard
 from menpai.call.hearing.intents import intent
@@ -39,12 +40,12 @@ def interpret(said: str, context: Context, tag: Callable[[str], Sequence[Tagged]
 
     found = _mentions(said if joined.text == fold(said) else text, text, tag(text), context)
     words = blanked(text, [m for m in found if m.is_claim])
-    found = standing.with_asides(text, standing.with_notes(text, words, found), context)
+    found = with_asides(text, standing.with_notes(text, words, found), context)
     found = [replace(m, turn=context.turn, speaker=context.speaker) for m in found]
     words = blanked(text, [m for m in found if m.is_claim and not m.aside and m.label != NOTE])
 
     heard = Heard(context, joined.text, words, intent(words), [], [], joined=joined.tail)
-    denies = any(mention.stance == "denied" for mention in found)
+    denies = any(mention.stance == "denied" and mention.is_claim for mention in found)
     for mention, role in zip(found, standing.roles(words, found, context.role), strict=True):
         placed = joined.placed(mention, context.turn)
         if role in ("former", "sender"):
@@ -94,9 +95,7 @@ def _as_an_answer(said: str, text: str, asked: str, tagged: Sequence[Tagged]) ->
     if not found or any(entity.label in LEVELS for entity in tagged):
         return None
     name = found[1]
-    is_misheard = len(name) <= 3 and not cue(
-        "<small_talk>|<ignorance>|<cancel>|<hand_over>|<restart>|<patience>|<finished>$"
-    ).search(name)
+    is_misheard = len(name) <= 3 and not cue("<small_talk>|<finished>$").search(name)
     if gazetteer().named(name) or is_misheard:
         start, end = found.span(1)
         return Mention(PLACE, said[start:end], name, start, end, _AS_AN_ANSWER, level=asked)
@@ -115,7 +114,7 @@ def _details(said: str, text: str, entities: Sequence[Tagged]) -> Iterator[Menti
         elif label in (*NAMES, "intersection"):
             # 南大街 is a whole name, and 南路 only the end of one.
             no_name = cue(
-                ".?|(?!.大?[街道]$|..[路街道])<headless>|大[街道]|<no_name_of_a_road>"
+                ".?|(?!.大?[街道]$|..[路街道园])<headless>|大[街道]|<no_name_of_a_road>"
             ).fullmatch(words)
             if no_name and label != "intersection":
                 continue

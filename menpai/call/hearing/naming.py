@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from address_models.tagger.runner import Tagged
-
 from menpai.call.hearing.numbering import outside
 from menpai.divisions import label_of_unlisted
 from menpai.gazetteer.table import LEVELS, gazetteer
@@ -15,9 +14,7 @@ from menpai.spans import overlap
 NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi")
 _BY_POSITION = 0.8
 _LEAD_IN = "(?:<filler>|[我俺]们?|[就在是叫住]|[送寄发搬改]到?|地址|小区|名字)*"
-_CLAUSE = (
-    f"(?:^|(?<=<pause>)){_LEAD_IN}(?P<name>[一-鿿0-9]{{2,12}}?)(?:<filler>|的|这边)*(?=<pause>|$)"
-)
+_CLAUSE = f"(?:^|(?<=<pause>)){_LEAD_IN}(?P<name>[一-鿿0-9]{{2,12}}?)(?:<filler>|上?的|这边)*(?=<pause>|$)"
 
 
 def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
@@ -25,7 +22,9 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
     for entity in entities:
         entity = entity._replace(label="subpoi" if entity.label == "person" else entity.label)
         if entity.label in NAMES:
-            lead_in = cue("(?:<filler>|[就在是叫]|[送寄搬]到?)+(?=...)").match(text, *entity[:2])
+            lead_in = cue("(?:<filler>|[就在是叫]|[送寄搬]到?|挨[着到]|靠近)+(?=...)").match(
+                text, *entity[:2]
+            )
             entity = entity._replace(start=lead_in.end() if lead_in else entity.start)
         if not cue("<field_name>|<filler>+").fullmatch(text, entity.start, entity.end):
             kept.append(entity)
@@ -108,12 +107,14 @@ def _label(
     name = text[start:end]
     if gazetteer().named(name) and asked not in ("poi", "road"):
         return None
-    if cue("<headless>|<field_name>|<number>.?").fullmatch(name):
+    if cue("(?!..[路街道园])<headless>|<field_name>|<number>.?|<no_name_of_a_road>").fullmatch(
+        name
+    ):
         return None
     near = [e for e in others if _touches(text, e, start, end)]
     before = {e.label for e in near if e.end <= start}
     after = {e.label for e in near if e.start >= end}
-    expected = bool(near or inside or asked in (*NAMES, "address", "roadno"))
+    expected = bool(others or inside or asked in (*NAMES, "address", "roadno"))
     if (label := label_of_unlisted(name)) and len(name) > 2 and expected:
         return "poi" if cue("新村$").search(name) else label
     if cue("<name_ending>$").search(name) and len(name) > 2 and expected:

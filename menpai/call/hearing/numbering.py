@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from address_models.tagger.runner import Tagged
-
 from menpai.evidence import LOOSE
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, is_well_formed, standard_number, to_digits

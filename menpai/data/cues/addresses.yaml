@@ -36,7 +36,7 @@ placeholder: [市辖区, '其[它他]区', '省直辖.*', 中国, 'null']
 crossing: ['.*(?:交[叉汇界接]?[口处]|路口)']
 conjunction: [与, 和, 跟]
 # After a name, these make it a landmark and not the destination.
-beside: ['[斜正]?对[面过]', '旁边?', 隔壁, 附近, '正?[前后左右东西南北][面边侧方]', '[往向][东西南北前]']
+beside: ['[斜正]?对[面过]', '旁边?', 边上, 隔壁, 附近, '正?[前后左右东西南北][面边侧方]', '[往向][东西南北前]']
 
 # How a part of an address ends, by how seldom a person's name does.
 numbered_ending: ['[0-9号室栋幢座元层房楼户]']
@@ -68,8 +68,9 @@ headless: [
 finished: [<number_suffix>, <division_suffix>, <road_suffix>, <village>, <estate_suffix>, <institution>, '[苑厦邸寓]']
 # No name that the tagger missed is looked for in words that hold one of these.
 small_talk: [
-  '[我你您他她俺咱吗呢吧啊嗯哦呀了的是不没别很太就都还也要给把让说问看听想请帮谢喂哪啥么怎个些这那]', <instruction>, <beside>, <agreement>,
+  '[我你您他她俺咱吗呢吧啊嗯哦呀了的是不没别很太就都还也要给把让说问看听想请帮谢喂哪啥么怎个些这那]', <instruction>, <beside>,
+  <hand_over>, <restart>, <cancel>, <patience>, <repeat>, <ignorance>, <withdrawal>, '^<agreement>+$',
   '(?:快递|师傅|电话|手机|地址|稍等|麻烦|收到|知道|明天|今天|[上下中]午|晚上|马上|现在|尽快|门口|楼[上下]|家里|单位|临街|本地|农村|乡下|下边|再见)',
 ]
-no_name_of_a_road: ['[0-9一二三四五六七八九十]+路', '(?:水泥|柏油|高速|[马土山小大公原半顺迷走修断])路', '.*[那这一哪]条.*']
+no_name_of_a_road: ['[0-9]+路', '.?十.?路', '(?:水泥|柏油|高速|[马土山小大公原半顺迷走修断])路', '.*[那这一哪]条.*']
 estate_part: ['[东西南北中A-Z一二三四五六七八九十]区', '[一二三四五六1-6]期']

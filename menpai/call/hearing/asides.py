@@ -1,0 +1,149 @@
+"""Telling what is meant as the address from what only comes up in talk: 青岛啤酒, 5号送到."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from menpai.call.hearing.heard import OTHER, Context
+from menpai.evidence import LOOSE, NOTE, PLACE, Mention
+from menpai.gazetteer.sounds import resembling
+from menpai.gazetteer.table import LEVELS, Form, gazetteer
+from menpai.language import cue
+from menpai.numbers import DEFAULT_SUFFIXES
+from menpai.questions import WHOLE
+
+# Enough to break a tie, and too little to fill a level.
+_A_HINT = 0.19
+_BARE, _MEANT, _LIKELY = 0.4, 0.8, 0.7
+_CLOSES = (
+    "(?:<closing>|<filler>){0,3}(?:$|<gap>|<tag_question>|<repair>|[哪几]|什么|多少|<agreement>)"
+)
+
+
+def with_asides(text: str, mentions: Sequence[Mention], context: Context) -> list[Mention]:
+    claims = [m for m in mentions if m.is_claim and m.label != NOTE]
+    asides = {m for run in _runs(text, claims) if not _is_meant(run, text, context) for m in run}
+    judged = []
+    for mention in mentions:
+        if _is_stray(mention, claims, text, context):
+            asides.add(mention)
+        is_bare = not mention.is_claim and mention.weight >= _BARE
+        if is_bare and not any(map(mention.overlaps, claims)):
+            # The tagger passed over it, so its sentence decides.
+            run = next(
+                r for r in _runs(text, sorted([*claims, mention], key=_start)) if mention in r
+            )
+            if not _is_meant(run, text, context):
+                asides.add(mention)
+            elif context.speaker == "caller" and _is_meant([mention], text, context):
+                mention = replace(mention, weight=_MEANT)
+        judged.append(as_an_aside(mention) if mention in asides else mention)
+    return judged
+
+
+def _is_stray(mention: Mention, claims: Sequence[Mention], text: str, context: Context) -> bool:
+    """Whatever its neighbours: 太湖边上, or a word that the tagger only thought was a name."""
+    if mention.label == PLACE:
+        is_known = gazetteer().named(mention.value) or cue("<division_suffix>$").search(
+            mention.value
+        )
+        unlike_any = not is_known and not resembling(mention.value) and context.asked not in LEVELS
+        return unlike_any or bool(cue("的?<beside>").match(text, mention.end))
+    if mention.label not in ("poi", "subpoi") or _ends_as_a_name(mention):
+        return False
+    if mention.label == "subpoi":
+        return context.asked != "poi" and not any(m.end == mention.start for m in claims)
+    has_estate = "poi" in context.known or any(
+        m.label == "poi" and m.weight > mention.weight and m.end != mention.start for m in claims
+    )
+    return has_estate and mention.weight < _LIKELY and not context.checking
+
+
+def _start(mention: Mention) -> int:
+    return mention.start
+
+
+def as_an_aside(mention: Mention) -> Mention:
+    weight = min(mention.weight, _A_HINT) if mention.label == PLACE else mention.weight
+    return replace(mention, aside=True, weight=weight)
+
+
+def _runs(text: str, claims: Sequence[Mention]) -> list[list[Mention]]:
+    """Mentions with nothing of substance between them."""
+    runs: list[list[Mention]] = []
+    reached = 0
+    for mention in claims:
+        link = cue("(?:<gap>|<dash>|[的在是叫与和]|这边|上){0,8}").fullmatch(
+            text, reached, mention.start
+        )
+        if runs and (mention.start < reached or link):
+            runs[-1].append(mention)
+        else:
+            runs.append([mention])
+        reached = max(reached, mention.end)
+    return runs
+
+
+def _is_meant(run: Sequence[Mention], text: str, context: Context) -> bool:
+    """Two kinds of thing in a row are an address. One alone is judged by the words around it."""
+    likely = [m for m in run if m.label != "poi" or m.weight >= _LIKELY or _ends_as_a_name(m)]
+    kinds = {m.value if m.label == PLACE else m.label for m in likely}
+    if kinds <= {LOOSE, "roadno"} and context.asked == OTHER:
+        return False
+    if (len(kinds) > 1 and kinds != {LOOSE, "roadno"}) or any(m.stance == "denied" for m in run):
+        return True
+    expected = context.asked in ("poi", "road")
+    return any(_is_meant_alone(mention, text, context) for mention in (run if expected else likely))
+
+
+def _ends_as_a_name(mention: Mention) -> bool:
+    return bool(cue("(?:<name_ending>|[部科室处])$").search(mention.value))
+
+
+def _is_meant_alone(mention: Mention, text: str, context: Context) -> bool:
+    start, end, label = mention.start, mention.end, mention.label
+    before = text[max(0, start - 12) : start]
+    led = cue("(?:<locative>|<repair>)<gap>*$").search(before)
+    opens = bool(led or cue("(?:^|<gap>)(?:<filler>|<frame>){0,6}$").search(text[:start][-16:]))
+    closes = bool(cue(_CLOSES).match(text, end))
+    queried = bool(cue("<gap>*<tag_question>").match(text, end))
+    if label == PLACE:
+        return _is_a_meant_place(mention, context, opens, closes, queried)
+    if context.speaker != "caller" and label not in context.known:
+        if queried or cue("[写填留].{0,2}$").search(before):
+            return True
+        if context.labelled:
+            return False
+    if label == context.asked or (
+        label in DEFAULT_SUFFIXES and cue(f"<names_{label.removeprefix('sub')}>").search(before)
+    ):
+        return True
+    if label in ("roadno", "floorno"):
+        # Once the door is known, 5号 is a date and 二楼 is where the car is.
+        doors = ("roomno", "houseno") if label == "roadno" else ("roomno",)
+        wanted = context.known.isdisjoint(doors) and (opens or not context.labelled)
+        repaired = label in context.known and cue("<repair>").search(text, 0, start)
+        return closes and bool(wanted or context.checking or repaired)
+    expected = context.asked in (WHOLE, "road", "roadno", "poi")
+    if label in ("road", "community"):
+        return closes or (opens and (expected or not context.labelled))
+    if label in ("houseno", "cellno", "roomno") or (label == "poi" and expected):
+        return opens or closes
+    return opens and closes and (label != "subpoi" or expected or _ends_as_a_name(mention))
+
+
+def _is_a_meant_place(
+    place: Mention, context: Context, opens: bool, closes: bool, queried: bool
+) -> bool:
+    named = gazetteer().named(place.value)
+    forms = named.values()
+    if not named and context.speaker == "agent":
+        return queried
+    if Form.STEM not in forms and (Form.FULL in forms or Form.FORMER in forms):
+        return True
+    asked = context.asked in (*LEVELS, WHOLE)
+    # Many a county's short name is also a word: 瓦房, 大方, 合作.
+    is_a_word = not any(division.level in LEVELS[:2] for division in named)
+    if is_a_word and "district" in context.known and not (asked or context.checking or queried):
+        return not context.labelled and opens and closes
+    return (closes and (opens or asked)) or (opens and context.asked in LEVELS)

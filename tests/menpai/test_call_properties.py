@@ -1,0 +1,67 @@
+import msgspec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import menpai
+from menpai.call.pacing import MOST_FAILURES, MOST_TRIES
+from menpai.call.state import CallState
+from menpai.call.step import step, summarise
+from tests.menpai.talk import assert_sound, storable
+from tests.running import CALL
+
+speakers = st.sampled_from(["caller", "agent", None])
+calls = st.lists(st.tuples(storable, speakers), max_size=6)
+fillers = st.sampled_from(["", " ", "嗯", "呃，那个", "啊……", "哦哦。"])
+
+
+def played(turns, state=None):
+    state = state or CallState()
+    for text, speaker in turns:
+        state, _ = step(state, text, speaker)
+    return state
+
+
+@settings(max_examples=150)
+@given(calls)
+def test_no_text_crashes_a_step_and_every_span_is_in_its_turn(turns):
+    call = menpai.Call()
+    for text, speaker in turns:
+        assert_sound(result := call.hear(text, speaker))
+        for span in (span for field in result["fields"].values() for span in field["spans"]):
+            assert 0 <= span["start"] < span["end"] <= len(turns[span["turn"]][0])
+
+
+@given(calls, fillers, speakers)
+def test_a_filler_changes_no_field(turns, filler, speaker):
+    before = played(turns)
+    results = [summarise(state, None) for state in (before, played([(filler, speaker)], before))]
+    for key in ("address", "fields", "name", "phone", "note", "other_addresses"):
+        assert results[0][key] == results[1][key]
+
+
+@given(calls, calls)
+def test_a_saved_state_goes_on_as_if_it_had_not_been(first, rest):
+    state = played(first)
+    loaded = msgspec.json.decode(msgspec.json.encode(state), type=CallState)
+    assert loaded == state
+    assert summarise(played(rest, loaded), None) == summarise(played(rest, state), None)
+
+
+@settings(max_examples=100)
+@given(st.lists(storable, max_size=4))
+def test_a_yes_confirms_only_what_the_caller_has_heard(turns):
+    call = menpai.Call()
+    results = [call.hear(text) for text in [*CALL[:2], *turns]]
+    read = "".join(result["question"]["text"] for result in results if result["question"])
+    after = call.hear("对")
+    if results[-1]["question"] and after["status"] == "confirmed":
+        assert after["formatted"] == results[-1]["formatted"]
+        assert all(value in read for value in after["address"].values() if value)
+
+
+@settings(max_examples=15)
+@given(st.lists(storable, min_size=1, max_size=3))
+def test_a_caller_who_goes_round_in_circles_is_not_followed_for_ever(circle):
+    call = menpai.Call()
+    turns = circle * (MOST_TRIES * MOST_FAILURES)
+    assert any(call.hear(text)["status"] != "open" for text in turns)

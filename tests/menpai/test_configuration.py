@@ -1,0 +1,114 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import menpai
+from menpai import language
+from menpai.call import assemble
+from menpai.configuration import configuration
+from menpai.gazetteer import listed, paths
+
+PLACES = "名称,区划,别名\n翠竹苑,杭州市余杭区,翠竹小区\n荆长大道,杭州市余杭区,\n"
+CACHED = (configuration, language.lines, listed.listed, paths.resolve, assemble._address)
+
+
+@pytest.fixture
+def configure(tmp_path, monkeypatch):
+    def write(settings, **files):
+        for name, text in {"menpai": settings, **files}.items():
+            (tmp_path / f"{name}.{'csv' if name == 'places' else 'yaml'}").write_text(text, "utf-8")
+        monkeypatch.setenv("MENPAI_CONFIG", str(tmp_path / "menpai.yaml"))
+        for function in CACHED:
+            function.cache_clear()
+
+    yield write
+    for function in CACHED:
+        function.cache_clear()
+
+
+def heard(*turns):
+    call = menpai.Call()
+    return [call.hear(text) for text in turns][-1]
+
+
+@pytest.mark.parametrize("read", [menpai.parse, heard])
+def test_a_listed_estate_gives_its_district_and_is_verified(configure, read):
+    configure("places: places.csv", places=PLACES)
+    result = read("翠竹小区3栋201")
+    assert (result["formatted"], result["verdict"]) == (
+        "浙江省杭州市余杭区翠竹苑3栋201室",
+        "accept",
+    )
+    assert result["fields"]["poi"]["verified"]
+    assert result["fields"]["district"]["source"] == "inferred"
+
+
+@pytest.mark.parametrize("read", [menpai.parse, heard])
+def test_the_list_corrects_a_mishearing_and_says_so(configure, read):
+    configure("places: places.csv", places=PLACES)
+    result = read("杭州余杭区京长大道8号")
+    assert (result["address"]["road"], result["verdict"]) == ("荆长大道", "confirm")
+    assert result["fields"]["road"]["source"] == "corrected"
+
+
+def test_an_estate_that_the_list_has_in_another_district_is_doubted(configure):
+    configure("places: places.csv", places=PLACES)
+    result = menpai.parse("杭州市滨江区翠竹苑3栋201")
+    assert (result["address"]["district"], result["verdict"]) == ("滨江区", "confirm")
+
+
+def test_what_is_deliverable_is_the_deployments_choice(configure):
+    configure("deliverable: {down_to: town, any_of: [[poi, houseno, cellno, roomno]]}")
+    assert heard("杭州余杭区文一西路969号")["question"]["field"] == "town"
+    assert heard("杭州余杭区五常街道文一西路969号")["question"]["field"] == "poi"
+    assert heard("杭州余杭区五常街道翠竹苑3栋201")["question"]["field"] == "cellno"
+    assert heard("杭州余杭区五常街道翠竹苑3栋2单元201")["verdict"] == "accept"
+
+
+def test_the_name_and_phone_are_asked_for_and_read_back(configure):
+    configure("ask_for: [name, phone]")
+    turns = ["杭州西湖区文三路90号", "张伟", "幺三八", "零零零零", "幺二三四"]
+    assert heard(turns[0])["question"]["field"] == "name"
+    assert "文三路90号，收件人张伟，电话13800001234" in heard(*turns)["question"]["text"]
+    assert heard(*turns, "电话不对")["question"]["field"] == "phone"
+    result = heard(*turns, "对")
+    assert (result["name"], result["phone"], result["status"]) == (
+        "张伟",
+        "13800001234",
+        "confirmed",
+    )
+
+
+def test_a_caller_may_withhold_a_phone(configure):
+    configure("ask_for: [phone]")
+    assert heard("杭州西湖区文三路90号", "不方便", "对")["status"] == "confirmed"
+
+
+def test_own_wording_replaces_only_its_lines(configure):
+    configure("wording: lines.yaml", lines="district: 亲，{place}哪个区呀？")
+    assert heard("长沙")["question"]["text"] == "亲，长沙市哪个区呀？"
+    assert heard("长沙", "岳麓区")["question"]["text"].startswith("请问")
+
+
+def test_the_example_works(configure, tmp_path):
+    examples = Path(__file__).parents[2] / "examples"
+    shutil.copy(examples / "places.csv", tmp_path)
+    configure((examples / "menpai.yaml").read_text("utf-8"))
+    assert heard("杭州西湖区文三路90号")["question"]["field"] == "name"
+
+
+@pytest.mark.parametrize(
+    ("settings", "lines", "cause"),
+    [
+        ("asks_for: [name]", "", "unknown field `asks_for`"),
+        ("deliverable: {any_of: [[door]]}", "", "no such field below the district: door"),
+        ("places: missing.csv", "", "missing.csv"),
+        ("wording: lines.yaml", "greeting: 你好", "no line called greeting"),
+        ("wording: lines.yaml", "read_back: 对吗", "read_back takes {place}"),
+    ],
+)
+def test_a_mistake_is_named(configure, settings, lines, cause):
+    configure(settings, lines=lines)
+    with pytest.raises(menpai.InputError, match=cause):
+        heard("杭州")

@@ -21,8 +21,8 @@ class Lexicon:
     def __init__(self, names: Names) -> None:
         self.names = names
         self._listed = [frozenset(names.get(kind, ())) for kind in NAME_KINDS]
-        by_length = sorted((name for listed in names.values() for name in listed), key=len)
-        self._longest = {name[:2]: len(name) for name in by_length}
+        self._all = frozenset().union(*self._listed)
+        self._longest = {name[:2]: len(name) for name in sorted(self._all, key=len)}
 
     def marks(self, text: str) -> NDArray[np.bool_]:
         """[characters, NAME_MARKS]: whether a name of each kind starts, goes on or ends there."""
@@ -30,7 +30,8 @@ class Lexicon:
         for start in range(len(text) - 1):
             longest = self._longest.get(text[start : start + 2], 0)
             for end in range(start + 2, min(start + longest, len(text)) + 1):
-                name = text[start:end]
+                if (name := text[start:end]) not in self._all:
+                    continue
                 for kind, listed in enumerate(self._listed):
                     if name in listed:
                         marks[start, 3 * kind] = marks[end - 1, 3 * kind + 2] = True

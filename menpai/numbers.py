@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from menpai.language import cue
 
@@ -18,6 +19,8 @@ DEFAULT_SUFFIXES = {
 _SPOKEN_DIGITS = "零幺二三四五六七八九"
 _SAME_DIGIT = str.maketrans("〇洞幺要腰妖两拐", "零零一一一一二七")
 _TO_ARABIC = str.maketrans("零一二三四五六七八九", "0123456789")
+_TO_DIGIT = str.maketrans("一二三四五六七八九", "123456789")
+_UNITS = {"十": 10, "百": 100, "千": 1000}
 _ONE_FOR_ONE = str.maketrans(
     "零幺一二三四五六七八九０１２３４５６７８９－", "011234567890123456789-"
 )
@@ -39,9 +42,14 @@ def to_digits(text: str) -> str:
 
 
 def _cardinal(found: re.Match[str]) -> str:
-    import cn2an  # A fifth of a second, which most written addresses can spare.
-
-    return str(cn2an.cn2an(found[0], "smart"))
+    """Below 10,000. Importing cn2an for this would double the time of `menpai parse`."""
+    total, last_unit = 0, 1
+    for zero, digit, unit in re.findall("(零?)([1-9]?)([十百千]?)", found[0].translate(_TO_DIGIT)):
+        if digit or unit:
+            # 一百二 is 120, and 一百零二 is 102.
+            last_unit = _UNITS.get(unit) or (1 if zero else last_unit // 10)
+            total += int(digit or 1) * last_unit
+    return str(total)
 
 
 def digit_by_digit(text: str) -> str:
@@ -49,6 +57,7 @@ def digit_by_digit(text: str) -> str:
     return text.translate(_ONE_FOR_ONE)
 
 
+@lru_cache(maxsize=4096)
 def standard_number(text: str, label: str) -> str:
     """The number in digits or letters, with the usual suffix if it was said with none."""
     text = "".join(text.split())
@@ -73,6 +82,7 @@ def bare_number(standard: str) -> str:
     return cue("(?:<houseno_suffix>|<roomno_suffix>|单元|[号楼层组队社])$").sub("", standard)
 
 
+@lru_cache(maxsize=4096)
 def label_by_suffix(text: str) -> str | None:
     """The field that a number's suffix settles. 号 settles none."""
     for label in ("houseno", "cellno", "floorno", "roomno", "village_group"):

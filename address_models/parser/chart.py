@@ -32,7 +32,8 @@ def best_trees(scores: Scores, pinned: Sequence[Node] = ()) -> list[Tree]:
     Each node in `pinned` is a leaf of every tree returned.
     """
     batch, size = scores.shape[:2]
-    labels, node = scores.argmax(-1), scores.max(-1)
+    labels = scores.argmax(-1)
+    node = np.take_along_axis(scores, labels[..., None], -1)[..., 0]
     leaf, leaf_labels = node.copy(), labels.copy()
     for start, end, _ in pinned:
         leaf[:, :end, start + 1 :] = -np.inf

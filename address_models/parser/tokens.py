@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ def tokenise(text: str, cuts: Collection[int] = ()) -> list[Token]:
     ]
 
 
+@lru_cache(maxsize=20_000)
 def _form(token: str) -> str:
     token = unicodedata.normalize("NFKC", token)
     if token.isdecimal():

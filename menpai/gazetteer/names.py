@@ -42,6 +42,8 @@ def familiar(name: str) -> list[str]:
 
 def stem(name: str) -> str:
     """The name without its suffix or peoples: 延边朝鲜族自治州 is 延边, and 滑县 stays."""
+    if len(name) > 2 and name[-1] in "镇乡" and "族" not in name:
+        return name[:-1]
     autonomous = ("族" in name or "自治" in name) and _AUTONOMOUS.fullmatch(name)
     found = autonomous or _ORDINARY.fullmatch(name)
     return found[1] if found else name

@@ -1,5 +1,6 @@
 """The compiled table of divisions, indexed by every name that each goes by."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
@@ -157,4 +158,11 @@ def _add(named: Named, division: Division, form: Form) -> None:
 
 @cache
 def gazetteer() -> Gazetteer:
-    return Gazetteer(files("menpai").joinpath("data/divisions.tsv").read_text("utf-8"))
+    # None of these objects is garbage, and looking for some would take a third of the time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return Gazetteer(files("menpai").joinpath("data/divisions.tsv").read_text("utf-8"))
+    finally:
+        if was_collecting:
+            gc.enable()

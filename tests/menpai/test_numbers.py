@@ -49,3 +49,7 @@ def test_speech_reads_long_numbers_digit_by_digit():
 )
 def test_phones(text, numbers):
     assert [phone.number for phone in find_phones(text)] == numbers
+
+
+def test_every_cardinal_is_read_as_cn2an_writes_it():
+    assert [to_digits(cn2an.an2cn(n)) for n in range(10_000)] == list(map(str, range(10_000)))

@@ -16,7 +16,7 @@ from menpai.questions import WHOLE
 _A_HINT = 0.19
 _BARE, _MEANT, _LIKELY = 0.4, 0.8, 0.7
 _CLOSES = (
-    "(?:<closing>|<filler>){0,3}(?:$|<gap>|<tag_question>|<repair>|[哪几]|什么|多少|<agreement>)"
+    "(?:<closing>|<filler>){0,3}(?:$|<gap>|<tag_question>|<repair>|[哪几寄发搬]|什么|多少|<agreement>)"
 )
 
 
@@ -88,7 +88,7 @@ def _is_meant(run: Sequence[Mention], text: str, context: Context) -> bool:
     """Two kinds of thing in a row are an address. One alone is judged by the words around it."""
     likely = [m for m in run if m.label != "poi" or m.weight >= _LIKELY or _ends_as_a_name(m)]
     kinds = {m.value if m.label == PLACE else m.label for m in likely}
-    if kinds <= {LOOSE, "roadno"} and context.asked == OTHER:
+    if kinds <= {LOOSE, "roadno"} and context.asked in (OTHER, "phone"):
         return False
     if (len(kinds) > 1 and kinds != {LOOSE, "roadno"}) or any(m.stance == "denied" for m in run):
         return True

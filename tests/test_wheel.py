@@ -103,7 +103,7 @@ def test_the_wheel_holds_every_file_of_every_package_and_no_other(wheel):
         path.relative_to(package.parent).as_posix()
         for package in PACKAGES.values()
         for path in package.rglob("*")
-        if path.is_file() and not {"__pycache__", ".rasa"} & set(path.parts)
+        if path.is_file() and not {"__pycache__", ".rasa", ".ruff_cache"} & set(path.parts)
     }
     with ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}

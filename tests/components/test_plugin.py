@@ -52,8 +52,9 @@ def test_a_wrong_option_is_named(project, options, cause):
 
 
 def test_a_slot_of_the_bots_with_one_of_our_names_is_refused(project):
-    slots = read_yaml_file(project / "domain.yml")["slots"]
-    change(project / "domain.yml", slots={**slots, "address_status": slots["phone"]})
+    slots = dict(read_yaml_file(project / "domain.yml")["slots"])
+    slots["address_status"] = {"type": "text", "mappings": [{"type": "from_text"}]}
+    change(project / "domain.yml", slots=slots)
     with pytest.raises(InvalidConfigException, match="'address_status' is the plugin's own"):
         load(project, slot="address").get_domain()
 

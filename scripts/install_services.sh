@@ -8,7 +8,7 @@ installed && exit
 
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
   apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --no-install-recommends postgresql redis-server >/dev/null && exit
+    apt-get -o DPkg::Lock::Timeout=300 install -qq --no-install-recommends postgresql redis-server >/dev/null && exit
 else
   for conda in micromamba mamba conda; do
     command -v $conda >/dev/null && $conda create --yes --quiet --prefix "$PWD/.tools/services" \

@@ -104,17 +104,19 @@ def _about_divisions(address: Address, asking: Asking) -> Prompt | None:
         names = (division.name for place in address.candidates for division in place.path)
         text = asking.say("choose", choices=choices)
         return Prompt("mend", level, text, tuple(dict.fromkeys(names)))
-    if level := _division_to_ask(address, asking) or missing_division(address):
+    if missing := _division_to_ask(address, asking) or missing_division(address):
         below = address.place.children if address.place else []
-        text = asking.say(level, place=address.place.name if address.place else "")
-        return Prompt("ask", level, text, tuple(d.name for d in below[:_MOST_HOTWORDS]))
+        text = asking.say(missing, place=address.place.name if address.place else "")
+        return Prompt("ask", missing, text, tuple(d.name for d in below[:_MOST_HOTWORDS]))
     return None
 
 
 def _division_to_ask(address: Address, asking: Asking) -> str | None:
     """A caller who does not know the district may know the town, which gives it."""
     level = missing_division(address)
-    if level == "district" and level in asking.lacking:
+    # 高新区 is no district, but it is all the answer that its people have.
+    in_a_zone = asking.failures and address.part("devzone")
+    if level == "district" and (level in asking.lacking or in_a_zone):
         level = "town"
     return None if level in asking.lacking else level
 

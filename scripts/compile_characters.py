@@ -25,12 +25,16 @@ from pypinyin.phrases_dict import phrases_dict
 DATA = Path(__file__).parent.parent / "menpai/data"
 # Readings in place names that no phrase of pypinyin's has.
 LOCAL_READINGS = (
-    "六lu 番pan 铅yan 涡guo 蚌beng 蔚yu 泌bi 洞tong 单shan 莘shen 浚xun 枞zong 峙shi 犍qian 筠jun "
-    "乐lao 堡bu 堡pu 浒xu 陂pi 圩xu 涌chong 泊po 柏bai 柏bo 尉yu 荥ying 牟mu 召shao 宕tan 阿e 行xing "
-    "埔pu 埔bu 柞zha 冠guan 莞guan 曲qu 句ju 任ren 大dai 什shi 勒le 都du 藏zang 台tai 尾wei 塞sai"
+    "六lu 番pan 铅yan 涡guo 蚌beng 蔚yu 泌bi 洞tong 单shan 莘shen 浚xun 枞zong 峙shi 犍qian "
+    "筠jun 乐lao 堡bu 堡pu 浒xu 陂pi 圩xu 涌chong 泊po 柏bai 柏bo 尉yu 荥ying 牟mu 召shao 宕tan "
+    "阿e 行xing 埔pu 埔bu 柞zha 冠guan 莞guan 曲qu 句ju 任ren 大dai 什shi 勒le 都du 藏zang "
+    "台tai 尾wei 塞sai"
 )
 # Text copied from a PDF holds these radicals, and NFKC leaves them as they are.
-RADICALS = "⺠民 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻋车 ⻓长 ⻔门 ⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻢马 ⻣骨 ⻤鬼 ⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻬齐 ⻮齿 ⻰龙 ⻳龟"
+RADICALS = (
+    "⺠民 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻋车 ⻓长 ⻔门 ⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻢马 ⻣骨 ⻤鬼 "
+    "⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻬齐 ⻮齿 ⻰龙 ⻳龟"
+)
 LEAST_LIKENESS = 0.6
 # A rarer reading has to stand in this many phrases.
 LEAST_PHRASES = 3
@@ -53,13 +57,15 @@ def rows(look_alikes: dict[str, list[tuple[str, float]]]) -> Iterator[tuple[str,
     han = map(chr, range(0x4E00, 0x9FA6))
     for character in sorted(han, key=lambda character: -len(other_readings[character])):
         in_use = character in in_places or bool(character.encode("gb2312", "ignore"))
-        if not in_use and (simple := simplify(character)) != character:
-            if simple in in_places or simple.encode("gb2312", "ignore"):
-                yield character, "=", simple
-                continue
+        simple = character if in_use else simplify(character)
+        if simple != character and (simple in in_places or simple.encode("gb2312", "ignore")):
+            yield character, "=", simple
+            continue
         others = other_readings[character]
         usual = sorted({reading for reading in others if others.count(reading) >= LEAST_PHRASES})
-        readings = dict.fromkeys([*lazy_pinyin(character, errors="ignore"), *usual, *sorted(in_names[character])])
+        readings = dict.fromkeys(
+            [*lazy_pinyin(character, errors="ignore"), *usual, *sorted(in_names[character])]
+        )
         alike = (like for like, score in look_alikes.get(character, ()) if score >= LEAST_LIKENESS)
         own_parts = "".join(parts.get(character, [""])[-1]) if in_use else ""
         if readings:

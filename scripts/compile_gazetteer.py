@@ -24,7 +24,8 @@ CORRECTIONS = Path(__file__).with_name("gazetteer_corrections.tsv")
 # The source's earlier events are mixed up by wholesale changes of code.
 FIRST_YEAR = 1995
 RENAMINGS = {
-    "更名", "撤县设区", "撤县设市", "撤市设区", "撤地设市", "撤区设区", "撤旗设区", "撤销", "同名改码",
+    "更名", "撤县设区", "撤县设市", "撤市设区", "撤地设市", "撤区设区", "撤旗设区", "撤销",
+    "同名改码",
 }  # fmt: skip
 CHONGQING = "50"
 CITY = re.compile("(?!.*(?:省|自治区)).+(?:市|地区|州|盟)")

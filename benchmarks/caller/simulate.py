@@ -2,7 +2,8 @@
 
     python benchmarks/caller/simulate.py [--calls 500] [--seed 1] [--by-ear] [--show N]
 
-The caller checks the read-back as text, as in a chat. With --by-ear, a name that sounds right passes.
+The caller checks the read-back as text, as in a chat. With --by-ear, a name that sounds right
+passes.
 """
 
 import argparse
@@ -12,7 +13,7 @@ from random import Random
 from statistics import mean, median
 
 import cn2an
-import yaml
+import msgspec
 
 import menpai
 from address_models.generation.homophones import Homophones
@@ -22,7 +23,7 @@ from menpai.gazetteer.table import LEVELS, gazetteer
 from menpai.numbers import DEFAULT_SUFFIXES, bare_number
 from menpai.result import CallResult
 
-WORDS = yaml.load(Path(__file__).with_name("words.yaml").read_bytes(), yaml.BaseLoader)
+WORDS = msgspec.yaml.decode(Path(__file__).with_name("words.yaml").read_bytes())
 SPELLINGS = {word[0]: word for word in WORDS["words"]}
 HOMOPHONES = Homophones([WORDS["common"]])
 TOWNS = [d for d in gazetteer().divisions if d.code and d.name.endswith(("镇", "乡", "街道"))]
@@ -78,7 +79,7 @@ class Caller:
             clauses = self._corrections(result, keys, question["text"])
             if not clauses and self.unsaid and not keys:
                 clauses = self._next_parts()
-            clauses = clauses or [rng.choice(WORDS["yes"])]
+            clauses = clauses or [rng.choice(WORDS["agreements"])]
         elif field in self.address and field not in self.unsaid:
             clauses = self._corrections(result, LEVELS, "")[1:] if field in LEVELS else []
             clauses = clauses or [self._say(field)]
@@ -121,7 +122,7 @@ class Caller:
                 (self.overlooked.add if passes else self.overlooked.discard)((key, heard))
             if (key, heard) not in self.overlooked:
                 clauses.append(self._correction(key, heard, meant))
-        return [self.rng.choice(WORDS["no"]), *clauses[:3]] if clauses else []
+        return [self.rng.choice(WORDS["refusals"]), *clauses[:3]] if clauses else []
 
     def _correction(self, key: str, heard: str, meant: str) -> str:
         if not meant:
@@ -187,7 +188,7 @@ def main() -> None:
     lengths = []
     for index in range(options.calls):
         caller, call = Caller(Random(f"{options.seed}/{index}"), options.by_ear), menpai.Call()
-        result, lines = call.result, []
+        result, lines = call.result, list[str]()
         while result["status"] == "open" and len(lines) < PATIENCE:
             result = call.hear(text := caller.reply(result))
             lines.append(f"  {text} → {(result['question'] or {'text': result['status']})['text']}")

@@ -96,8 +96,8 @@ def _repeats(old: Sequence[Mention], new: Sequence[Mention]) -> bool:
 
 def _hints(evidence: Evidence) -> Evidence:
     """The other address is more often than not in the same city, which settles 河东区."""
-    city = [r for r in resolve(tuple(m for m in evidence if m.label == PLACE)).readings]
-    above = (r.mention for r in city if r.division.serves_as("city"))
+    readings = resolve(tuple(m for m in evidence if m.label == PLACE)).readings
+    above = (r.mention for r in readings if r.division.serves_as("city"))
     return tuple(replace(as_an_aside(m), stance="stated") for m in dict.fromkeys(above))
 
 

@@ -6,10 +6,11 @@ from menpai.address import Address, Part
 from menpai.call import moving, pacing, revising
 from menpai.call.assemble import derive
 from menpai.call.hearing.heard import Heard
-from menpai.call.hearing.intents import refused_field
+from menpai.call.hearing.intents import absent_field, chosen, refused_field
 from menpai.call.mending import mend
 from menpai.call.state import CallState
 from menpai.evidence import PLACE
+from menpai.gazetteer.table import LEVELS
 from menpai.language import cue
 from menpai.questions import WHOLE, coverage
 from menpai.verdict import verdict
@@ -51,6 +52,7 @@ def _with_evidence(state: CallState, heard: Heard) -> tuple[CallState, Heard, bo
     if tail := heard.joined:
         whole = (m for m in state.mentions if m.turn != tail.turn or m.start < tail.start)
         state = replace(state, mentions=tuple(whole))
+    state = _with_choice(_without_the_absent(state, heard), heard)
     state = moving.make_way(moving.with_others(state, heard), heard)
     heard, evidence, failed = mend(heard, state.mentions, state.offered, state.prompt_turn)
     repairs = heard.repairs
@@ -63,6 +65,29 @@ def _with_evidence(state: CallState, heard: Heard) -> tuple[CallState, Heard, bo
     contact = tuple({m.label: m for m in (*state.contact, *heard.contact)}.values())
     mentions = revising.add(evidence, heard.mentions, repairs)
     return replace(state, mentions=mentions, contact=contact), heard, failed
+
+
+def _without_the_absent(state: CallState, heard: Heard) -> CallState:
+    """没有单元 takes a part out, and so does 没有 when the caller is asked to mend it."""
+    if not state.prompt or state.prompt.kind == "ask":
+        return state
+    asked = state.prompt.field if heard.intent == "ignorance" else None
+    part = derive(state).part(absent_field(heard.words) or asked or WHOLE)
+    if not part or part.label in LEVELS[:-1]:
+        return state
+    return replace(state, mentions=tuple(m for m in state.mentions if m not in part.evidence))
+
+
+def _with_choice(state: CallState, heard: Heard) -> CallState:
+    places = derive(state).candidates
+    offered = state.prompt and state.prompt.kind == "mend" and state.prompt.hotwords
+    if (
+        not (offered and places)
+        or heard.claims
+        or (index := chosen(heard.words, len(places))) is None
+    ):
+        return state
+    return replace(state, mentions=revising.choose(state.mentions, places[index], heard))
 
 
 def _objects(heard: Heard) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from menpai.address import Address, Part
+from menpai.call.hearing.heard import Heard
 from menpai.divisions import label_of_unlisted
-from menpai.evidence import NOTE, PLACE, Evidence, Mention
+from menpai.evidence import NOTE, PLACE, Evidence, Mention, Words
 from menpai.gazetteer.paths import may_agree
-from menpai.gazetteer.table import gazetteer
+from menpai.gazetteer.table import Division, gazetteer
 from menpai.numbers import DEFAULT_SUFFIXES, bare_number
 
 _MOST_MENTIONS, _MOST_REPEATS = 150, 4
@@ -89,6 +90,18 @@ def without_guesses(evidence: Evidence, claims: Sequence[Mention]) -> Evidence:
     """The caller's word on a division outranks the agent's: 南京吗？ 开封。"""
     places = [m for m in claims if m.label == PLACE and m.stands]
     return tuple(m for m in evidence if not (m.is_hearsay and any(_replaces(p, m) for p in places)))
+
+
+def choose(evidence: Evidence, place: Division, heard: Heard) -> Evidence:
+    """Picking one of the places on offer is as good as naming it and all above it."""
+    turn, words = heard.context.turn, (Words(heard.context.turn, 0, len(heard.text)),)
+    named = [
+        Mention(
+            PLACE, heard.text, d.name, i, i + 1, 1, turn, "caller", level=d.level, sources=words
+        )
+        for i, d in enumerate(place.path)
+    ]
+    return add(evidence, named, named)
 
 
 def deny(evidence: Evidence, part: Part) -> Evidence:

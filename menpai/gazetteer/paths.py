@@ -46,7 +46,8 @@ class Reading(NamedTuple):
     form: Form
     worth: float
     likeness: float = 1
-    # 六安市寿县 is in 淮南市 now, and 余杭区乔司街道 in 临平区. Such a reading needs its county, or a town in it.
+    # 六安市寿县 is in 淮南市 now, and 余杭区乔司街道 in 临平区.
+    # Such a reading needs its county, or a town in it.
     only_in: Division | None = None
 
     def fits(self, leaf: Division) -> bool:

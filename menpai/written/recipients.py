@@ -20,7 +20,7 @@ class Recipient(NamedTuple):
 
 
 def find_recipient(text: str, phones: Sequence[Stretch], labelled: int | None) -> Recipient | None:
-    """`text` has spaces in the place of its phones and labels. `labelled` is where a label ended."""
+    """`text` has spaces for its phones and labels. `labelled` is where a label ended."""
     places = [(a, b) for a, b in gazetteer().find(text) if _is_above_towns(text[a:b])]
     if labelled is not None and (words := cue(_WORDS).match(text, labelled)):
         end = next((a for a, _ in places if labelled + 1 < a < words.end() - 3), words.end())

@@ -16,7 +16,8 @@ from menpai.questions import WHOLE
 _A_HINT = 0.19
 _BARE, _MEANT, _LIKELY = 0.4, 0.8, 0.7
 _CLOSES = (
-    "(?:<closing>|<filler>){0,3}(?:$|<gap>|<tag_question>|<repair>|[哪几寄发搬]|什么|多少|<agreement>)"
+    "(?:<closing>|<filler>){0,3}"
+    "(?:$|<gap>|<tag_question>|<repair>|[哪几寄发搬]|什么|多少|<agreement>)"
 )
 
 
@@ -27,7 +28,7 @@ def with_asides(text: str, mentions: Sequence[Mention], context: Context) -> lis
     for mention in mentions:
         if _is_stray(mention, claims, text, context):
             asides.add(mention)
-        is_bare = not mention.is_claim and mention.weight >= _BARE
+        is_bare = not mention.is_claim and not mention.aside and mention.weight >= _BARE
         if is_bare and not any(map(mention.overlaps, claims)):
             # The tagger passed over it, so its sentence decides.
             run = next(

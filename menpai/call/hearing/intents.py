@@ -39,7 +39,7 @@ def _is_a_plain_yes(words: str, kept: str) -> bool:
 
 
 def _opens_with_yes(words: str) -> bool:
-    """对，快点送 is a yes. Asking again costs less than a wrong address, so any reserve undoes it."""
+    """对，快点送 is a yes. Any reserve undoes it: asking again costs less than a wrong address."""
     yes = cue("<gap>*(?:<agreement><filler>*){1,4}[，,。 ！!](?:<gap>|<agreement>)*").match(words)
     rest = words[yes.end() :] if yes else ""
     return bool(yes) and not cue("<reservation>|<repair>").search(rest)
@@ -76,3 +76,17 @@ def likely_speaker(text: str, previous: Speaker | None) -> Speaker | None:
     if previous == "caller" and cue("<backchannel>+").fullmatch(text[:_SHORT_TURN]):
         return "agent"
     return "caller" if previous == "agent" else None
+
+
+def absent_field(words: str) -> str | None:
+    """The field that the address is said not to have, as in 没有单元."""
+    pattern = "<absence><names_{}>(?:<gap>|的|$)"
+    return next((f for f in _FIELDS[3:-2] if cue(pattern.format(f)).search(words)), None)
+
+
+def chosen(words: str, choices: int) -> int | None:
+    """Which of the places on offer, by its position: 第一个, 后面那个."""
+    for name, index in (("first", 0), ("second", 1), ("last", choices - 1)):
+        if cue(f"(?<!不是)<{name}_choice>").search(words):
+            return index
+    return None

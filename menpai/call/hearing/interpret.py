@@ -86,7 +86,7 @@ def _mentions(said: str, text: str, tagged: Sequence[Tagged], context: Context) 
             for m in places
         ]
     found = sorted([*places, *_details(said, text, entities)], key=lambda mention: mention.start)
-    return [replace(m, stance="denied") if standing.is_denied(m, text) else m for m in found]
+    return standing.with_stances(text, found)
 
 
 def _as_an_answer(said: str, text: str, asked: str, tagged: Sequence[Tagged]) -> Mention | None:

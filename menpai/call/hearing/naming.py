@@ -3,18 +3,22 @@
 from collections.abc import Iterator, Sequence
 
 from address_models.tagger.runner import Tagged
-from menpai.call.hearing.numbering import outside
+from menpai.call.hearing.numbering import taking
 from menpai.divisions import label_of_unlisted
+from menpai.evidence import LOOSE
 from menpai.gazetteer.table import LEVELS, gazetteer
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES
+from menpai.questions import WHOLE
 from menpai.set_forms import road_end
 from menpai.spans import overlap
 
 NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi")
 _BY_POSITION = 0.8
-_LEAD_IN = "(?:<filler>|[我俺]们?|[就在是叫住]|[送寄发搬改]到?|地址|小区|名字)*"
-_CLAUSE = f"(?:^|(?<=<pause>)){_LEAD_IN}(?P<name>[一-鿿0-9]{{2,12}}?)(?:<filler>|上?的|这边)*(?=<pause>|$)"
+_CLAUSE = (
+    "(?:^|(?<=<pause>))<name_lead_in>*(?P<name>[一-鿿0-9]{2,12}?)"
+    "(?:<filler>|上?的|这边)*(?=<pause>|$)"
+)
 
 
 def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
@@ -30,15 +34,24 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
             kept.append(entity)
     for name in list(kept):
         if name in kept and (end := _true_end(text, name, kept)) > name.end:
-            kept = [rest for entity in kept for rest in outside(entity, name.start, end)]
-            kept.append(name._replace(end=end))
+            is_road = cue("<road_suffix>").fullmatch(text, name.end, end)
+            kept = taking(kept, name._replace(end=end, label="road" if is_road else name.label))
+    for road in [entity for entity in kept if entity.label == "road"]:
+        crossing = cue("<conjunction>(.{2,8}?[路街道])的?(交[叉汇界接]?[口处]|十?字?路口)")
+        if road in kept and (found := crossing.match(text, road.end)):
+            kept = taking(kept, Tagged(*found.span(1), "subroad", road.probability))
+            kept = taking(kept, Tagged(*found.span(2), "intersection", road.probability))
     return sorted(kept)
 
 
 def _true_end(text: str, name: Tagged, entities: Sequence[Tagged]) -> int:
-    """黄埔大道西, 锦绣家园东区 and 岳阳楼区 each go on past where they seem to end."""
+    """黄埔大道西, 中关村大街, 锦绣家园东区 and 岳阳楼区 each go on past where they seem to end."""
     if name.label == "road":
         return road_end(text, name.end)
+    if name.label in (*NAMES, "town") and (
+        road := cue("<road_suffix>(?=<gap>|<numeral>|$)").match(text, name.end)
+    ):
+        return road.end()
     if name.label == "poi" and (part := cue("<estate_part>").match(text, name.end)):
         return part.end()
     after = next((e for e in entities if e.start == name.end and e.label in LEVELS), None)
@@ -74,7 +87,7 @@ def with_missed_names(text: str, entities: Sequence[Tagged], asked: str | None) 
 def _clauses(text: str, entities: Sequence[Tagged]) -> Iterator[tuple[int, int]]:
     """A number ends a clause as a pause does, and so does a road."""
     for entity in entities:
-        if entity.label in (*DEFAULT_SUFFIXES, "loose") or (
+        if entity.label in (*DEFAULT_SUFFIXES, LOOSE) or (
             entity.label in (*LEVELS, "road")
             and cue(".(?:<division_suffix>|<road_suffix>)$").search(text, *entity[:2])
         ):
@@ -114,7 +127,7 @@ def _label(
     near = [e for e in others if _touches(text, e, start, end)]
     before = {e.label for e in near if e.end <= start}
     after = {e.label for e in near if e.start >= end}
-    expected = bool(others or inside or asked in (*NAMES, "address", "roadno"))
+    expected = bool(others or inside or asked in (*NAMES, WHOLE, "roadno"))
     if (label := label_of_unlisted(name)) and len(name) > 2 and expected:
         return "poi" if cue("新村$").search(name) else label
     if cue("<name_ending>$").search(name) and len(name) > 2 and expected:
@@ -130,4 +143,4 @@ def _label(
 
 def _touches(text: str, entity: Tagged, start: int, end: int) -> bool:
     first, last = (entity.end, start) if entity.end <= start else (end, entity.start)
-    return bool(cue(f"(?:<pause>|{_LEAD_IN[3:-2]}|的)*").fullmatch(text, first, last))
+    return bool(cue("(?:<pause>|<name_lead_in>|的)*").fullmatch(text, first, last))

@@ -17,7 +17,7 @@ _SETTLED, _AMBIGUOUS = 0.98, 0.6
 _NUMBER = "(?P<digits>[甲乙丙丁]?<spoken_number>|<spoken_letter>)(?P<suffix><spoken_suffix>)?"
 _BY_SUFFIX = (
     ("houseno", "号楼|[栋幢座洞动]"),
-    ("cellno", "单元"),
+    ("cellno", "单元|门"),
     ("floorno", "[楼层]"),
     ("roomno", "号?(?:房间?|室)"),
     ("village_group", "[组队社]"),
@@ -35,7 +35,7 @@ def with_numbers(text: str, entities: Sequence[Tagged], asked: str | None) -> li
     forms = [Tagged(*form, _SETTLED) for form in set_forms(text)]
     forms += [link for link in _chains(text) if not any(overlap(link, form) for form in forms)]
     for form in forms:
-        kept = _taking(kept, form)
+        kept = taking(kept, form)
     for found in cue(_NUMBER).finditer(text):
         stretch = Tagged(*found.span(), LOOSE, _SETTLED)
         own = next((entity for entity in tagged if overlap(entity, stretch)), None)
@@ -48,7 +48,7 @@ def with_numbers(text: str, entities: Sequence[Tagged], asked: str | None) -> li
         previous = _previous(text, stretch.start, kept)
         label = _label(found, previous, own.label if own else None, asked)
         odd = _is_ambiguous(found, label, previous)
-        kept = _taking(kept, Tagged(*found.span(), label, _AMBIGUOUS if odd else _SETTLED))
+        kept = taking(kept, Tagged(*found.span(), label, _AMBIGUOUS if odd else _SETTLED))
     for entity in tagged:
         standard = standard_number(text[entity.start : entity.end], entity.label)
         is_wing = is_well_formed(standard) and cue("[东西南北中][楼座栋]").fullmatch(standard)
@@ -57,7 +57,7 @@ def with_numbers(text: str, entities: Sequence[Tagged], asked: str | None) -> li
     return sorted(kept)
 
 
-def outside(entity: Tagged, start: int, end: int) -> list[Tagged]:
+def _outside(entity: Tagged, start: int, end: int) -> list[Tagged]:
     """What is left of `entity` once a stretch of the text is taken from it."""
     sides = (
         entity._replace(end=min(entity.end, start)),
@@ -66,8 +66,8 @@ def outside(entity: Tagged, start: int, end: int) -> list[Tagged]:
     return [side for side in sides if side.start < side.end]
 
 
-def _taking(entities: Sequence[Tagged], new: Tagged) -> list[Tagged]:
-    return [*(rest for entity in entities for rest in outside(entity, new.start, new.end)), new]
+def taking(entities: Sequence[Tagged], new: Tagged) -> list[Tagged]:
+    return [*(rest for entity in entities for rest in _outside(entity, new.start, new.end)), new]
 
 
 def _is_a_door(found: re.Match[str], entities: Sequence[Tagged], asked: str | None) -> bool:

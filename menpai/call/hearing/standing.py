@@ -4,22 +4,39 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from menpai.call.hearing.asides import as_an_aside
 from menpai.call.hearing.heard import Role
-from menpai.evidence import NOTE, Mention
+from menpai.evidence import NOTE, PLACE, Mention
 from menpai.language import cue
 
-_NEARBY = 0.5
+_NEARBY, _HEDGED = 0.5, 0.6
 _BARE = 0.4
 _REPAIR_REACH = 8
 _LONGEST_NOTE = 40
 _CLAUSE = "(?:(?!<pause>).)+"
 
 
-def is_denied(mention: Mention, text: str) -> bool:
-    before = text[max(0, mention.start - _REPAIR_REACH) : mention.start]
-    return mention.weight >= _BARE and bool(
-        cue("<denial_before>$").search(before) or cue("<denial_after>").match(text, mention.end)
-    )
+def with_stances(text: str, mentions: Sequence[Mention]) -> list[Mention]:
+    """A denial runs on through what is said in the same breath, and a hedge weakens a detail."""
+    judged: list[Mention] = []
+    for mention in mentions:
+        before = text[max(0, mention.start - _REPAIR_REACH) : mention.start]
+        leader = next((m for m in judged if m.end == mention.start and m.stance == "denied"), None)
+        is_denied = leader or cue("<denial_before>$").search(before)
+        if mention.weight >= _BARE and (
+            is_denied or cue("<denial_after>").match(text, mention.end)
+        ):
+            mention = replace(mention, stance="denied")
+            if leader and leader.label == mention.label == PLACE:
+                # 不是南京鼓楼区 denies the district alone.
+                judged[judged.index(leader)] = as_an_aside(replace(leader, stance="stated"))
+        hedged = cue("<hedge_before>$").search(before) or cue("<hedge_after>").match(
+            text, mention.end
+        )
+        if hedged and mention.label != PLACE:
+            mention = replace(mention, weight=min(mention.weight, _HEDGED))
+        judged.append(mention)
+    return judged
 
 
 def follows_a_repair(mention: Mention, words: str, labelled: bool) -> bool:
@@ -87,5 +104,10 @@ def role_cues(words: str) -> list[tuple[int, Role]]:
     kinds: tuple[Role, ...] = ("destination", "former", "sender")
     found = [(m.start(), m.end(), role) for role in kinds for m in cue(f"<{role}>").finditer(words)]
     # 原来送到 is still of the old address, and 取件地址 of the sender's.
-    ends = {end + gap for _, end, role in found if role != "destination" for gap in range(3)}
+    ends = {
+        end + gap
+        for _, end, role in found
+        for gap in range(3)
+        if role != "destination" and " " not in words[end : end + gap]
+    }
     return sorted((a, role) for a, _, role in found if role != "destination" or a not in ends)

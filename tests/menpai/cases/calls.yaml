@@ -131,3 +131,16 @@
 - [杭州/不知道/五常街道, {district: 余杭区}]
 - [杭州西湖区文三路90号/对，麻烦快点送, {status: confirmed}]
 - [杭州西湖区文三路90号/对，还有个楼号, {status: open}]
+- [朝阳区/第一个, {city: 北京市, district: 朝阳区}]
+- [朝阳区/后面那个, {city: 长春市}]
+- [成都高新区天府三街199号/高新区/桂溪街道, {district: 武侯区}]
+- [杭州西湖区翠苑小区3栋2单元301/没有单元/对, {formatted: 浙江省杭州市西湖区翠苑小区3栋301室, status: confirmed}]
+- [杭州西湖区文三路90号翠苑小区/小区不对/没有, {formatted: 浙江省杭州市西湖区文三路90号}]
+
+# Doubts of the caller's own, and longer names
+- [杭州西湖区文三路90号或者92号, {verdict: confirm}]
+- [杭州西湖区文三路，好像是90号, {roadno: 90号, verdict: confirm}]
+- [南京玄武区中山路18号，不是南京鼓楼区那个, {formatted: 江苏省南京市玄武区中山路18号}]
+- [北京海淀区中关村大街1号, {road: 中关村大街, roadno: 1号}]
+- [杭州西湖区文三路和学院路交叉口, {road: 文三路, subroad: 学院路, intersection: 交叉口}]
+- [天津南开区阳光小区三号楼二门二零一, {houseno: 3号楼, cellno: 2门, roomno: 201室}]

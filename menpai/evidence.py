@@ -15,6 +15,8 @@ LOOSE = "loose"
 LISTED = "listed"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
 FIRM = 0.5
+# Evidence is bounded, so that a turn costs little more late in a call than early.
+MOST_MENTIONS = 150
 
 Stance = Literal["stated", "confirmed", "denied", "edited"]
 

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 from menpai.address import Address, Part
 from menpai.call.hearing.heard import Heard
 from menpai.divisions import label_of_unlisted
-from menpai.evidence import NOTE, PLACE, Evidence, Mention, Words
+from menpai.evidence import MOST_MENTIONS, NOTE, PLACE, Evidence, Mention, Words
 from menpai.gazetteer.paths import may_agree
 from menpai.gazetteer.table import Division, gazetteer
 from menpai.numbers import DEFAULT_SUFFIXES, bare_number
 
-_MOST_MENTIONS, _MOST_REPEATS = 150, 4
+_MOST_REPEATS = 4
 _ESTATES = ("community", "poi", "subpoi")
 
 
@@ -36,8 +36,6 @@ def add(evidence: Evidence, mentions: Sequence[Mention], repairs: Collection[Men
 
 
 def _strongest(mentions: Sequence[Mention]) -> Evidence:
-    """Evidence is bounded, so that a turn costs no more late in a call than early."""
-
     def strength(mention: Mention) -> tuple[bool, bool, bool, int, int]:
         is_meant = mention.is_claim and not mention.aside and mention.label != NOTE
         firm = mention.stance == "confirmed", is_meant, not mention.is_hearsay
@@ -48,7 +46,7 @@ def _strongest(mentions: Sequence[Mention]) -> Evidence:
     for mention in sorted(mentions, key=strength, reverse=True):
         key = mention.label, mention.value, mention.speaker, mention.stance
         repeats[key] += 1
-        if repeats[key] <= _MOST_REPEATS and len(kept) < _MOST_MENTIONS:
+        if repeats[key] <= _MOST_REPEATS and len(kept) < MOST_MENTIONS:
             kept.add(mention)
     return tuple(mention for mention in mentions if mention in kept)
 

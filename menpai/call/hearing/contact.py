@@ -8,7 +8,7 @@ from menpai.phones import find_phones
 
 _NAME = "(?P<name>(?=<surname>)(?:[一-鿿]{1,2}<title>|[一-鿿]{2,4}?))(?=<gap>|电话|手机|就行|收|$)"
 _ANSWER = (
-    "(?:<gap>|免贵|[我是叫写就])*"
+    "(?:<gap>|免贵|[我是叫写就]){0,8}"
     "(?:姓(?P<surname>[一-鿿]{1,2}?)|(?P<name>[一-鿿·]{2,8}?))(?:<gap>|$)"
 )
 _CONFIDENCE = {"phone": 0.95, "name": 0.8}

@@ -40,7 +40,8 @@ def _is_a_plain_yes(words: str, kept: str) -> bool:
 
 def _opens_with_yes(words: str) -> bool:
     """对，快点送 is a yes. Any reserve undoes it: asking again costs less than a wrong address."""
-    yes = cue("<gap>*(?:<agreement><filler>*){1,4}[，,。 ！!](?:<gap>|<agreement>)*").match(words)
+    opening = cue("<gap>*(?:<agreement><filler>*){1,4}[，,。 ！!](?:<gap>|<agreement>)*")
+    yes = opening.match(words, 0, _SHORT_TURN)
     rest = words[yes.end() :] if yes else ""
     return bool(yes) and not cue("<reservation>|<repair>").search(rest)
 

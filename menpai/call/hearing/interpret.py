@@ -16,7 +16,7 @@ from menpai.call.hearing.numbering import with_numbers
 from menpai.call.hearing.partial import find_digit_edits, find_swaps
 from menpai.call.hearing.spelling import find_spellings
 from menpai.characters import fold
-from menpai.evidence import FIRM, LOOSE, NOTE, PLACE, Mention
+from menpai.evidence import FIRM, LOOSE, MOST_MENTIONS, NOTE, PLACE, Mention
 from menpai.gazetteer.finding import find_places
 from menpai.gazetteer.table import LEVELS, gazetteer
 from menpai.language import cue
@@ -25,7 +25,7 @@ from menpai.spans import blanked
 
 _AS_AN_ANSWER = 0.9
 _A_GUESS = 0.8
-_LONGEST_YES = 12
+_LONGEST_YES, _MOST_SPELLINGS = 12, 20
 
 
 def interpret(said: str, context: Context, tag: Callable[[str], Sequence[Tagged]]) -> Heard:
@@ -33,7 +33,7 @@ def interpret(said: str, context: Context, tag: Callable[[str], Sequence[Tagged]
     asked = joined.tail.asked if joined.tail else context.asked
     context = context._replace(asked=asked)
     contact = list(find_contact(joined.text, asked))
-    spellings = find_spellings(joined.text)
+    spellings = find_spellings(joined.text)[:_MOST_SPELLINGS]
     edits = list(find_digit_edits(blanked(joined.text, contact)))
     # The words of a cue never enter the address, so the tagger must not see them.
     text = blanked(joined.text, [*contact, *spellings, *edits])
@@ -86,7 +86,7 @@ def _mentions(said: str, text: str, tagged: Sequence[Tagged], context: Context) 
             for m in places
         ]
     found = sorted([*places, *_details(said, text, entities)], key=lambda mention: mention.start)
-    return standing.with_stances(text, found)
+    return standing.with_stances(text, found[-MOST_MENTIONS:])
 
 
 def _as_an_answer(said: str, text: str, asked: str, tagged: Sequence[Tagged]) -> Mention | None:

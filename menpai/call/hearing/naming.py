@@ -16,8 +16,8 @@ from menpai.spans import overlap
 NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi")
 _BY_POSITION = 0.8
 _CLAUSE = (
-    "(?:^|(?<=<pause>))<name_lead_in>*(?P<name>[一-鿿0-9]{2,12}?)"
-    "(?:<filler>|上?的|这边)*(?=<pause>|$)"
+    "(?:^|(?<=<pause>))<name_lead_in>{0,6}(?P<name>[一-鿿0-9]{2,12}?)"
+    "(?:<filler>|上?的|这边){0,3}(?=<pause>|$)"
 )
 
 
@@ -26,7 +26,7 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
     for entity in entities:
         entity = entity._replace(label="subpoi" if entity.label == "person" else entity.label)
         if entity.label in NAMES:
-            lead_in = cue("(?:<filler>|[就在是叫]|[送寄搬]到?|挨[着到]|靠近)+(?=...)").match(
+            lead_in = cue("(?:<filler>|[就在是叫]|[送寄搬]到?|挨[着到]|靠近){1,4}(?=...)").match(
                 text, *entity[:2]
             )
             entity = entity._replace(start=lead_in.end() if lead_in else entity.start)
@@ -143,4 +143,4 @@ def _label(
 
 def _touches(text: str, entity: Tagged, start: int, end: int) -> bool:
     first, last = (entity.end, start) if entity.end <= start else (end, entity.start)
-    return bool(cue("(?:<pause>|<name_lead_in>|的)*").fullmatch(text, first, last))
+    return bool(cue("(?:<pause>|<name_lead_in>|的){0,8}").fullmatch(text, first, last))

@@ -10,7 +10,7 @@ from menpai.numbers import to_digits
 _WHERE = "(?P<where><first_digits>|<middle_digit>|<last_digits>|<nth_digit>)"
 _ENDS = "(?=<gap>|不|$)"
 _DIGIT_EDITS = (
-    f"{_WHERE}(?:那个|的|数字?|<gap>)*(?:不是)?(?P<old><digit>{{1,2}})?"
+    f"{_WHERE}(?:的|数字?|<gap>){{0,6}}(?:不是)?(?P<old><digit>{{1,2}})?"
     f"(?:<gap>|[我说报记写弄]|错了|不对)*<becomes>(?P<new><numeral>{{1,3}}){_ENDS}"
     "(?:<gap>*不是(?P<denied><digit>{1,2})(?!<numeral>))?",
     "(?P<number><numeral>{2,})[号室栋]?(?:那个|里面?的|的)(?P<old><digit>)(?:<gap>|错了|不对)*"

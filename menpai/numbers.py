@@ -29,7 +29,10 @@ _BELOW_100 = f"(?:{_UNIT}?十{_UNIT}?|{_UNIT})"
 _BELOW_1000 = f"(?:{_UNIT}百(?:零?{_BELOW_100})?|{_BELOW_100})"
 _CARDINAL = re.compile(f"{_UNIT}千(?:零?{_BELOW_1000})?|(?={_UNIT}?[十百]){_BELOW_1000}")
 _REPEATED = re.compile("([二三四五])个([零一二三四五六七八九0-9])")
-_MISHEARD_BLOCK = re.compile("(?<=.)[洞动]$")
+_MISHEARD_SUFFIXES = {
+    "houseno": (("(?<=.)[洞动冻]$", "栋"), ("[撞壮状]$", "幢")),
+    "cellno": (("[单丹][元员圆园原]$", "单元"),),
+}
 _LETTERS = str.maketrans("诶欸哎唉必比逼毕币第弟迪滴", "AAAABBBBBDDDD")
 
 
@@ -61,9 +64,10 @@ def digit_by_digit(text: str) -> str:
 def standard_number(text: str, label: str) -> str:
     """The number in digits or letters, with the usual suffix if it was said with none."""
     text = "".join(text.split())
+    for misheard, suffix in _MISHEARD_SUFFIXES.get(label, ()):
+        text = re.sub(misheard, suffix, text)
     if label == "houseno":
-        text = _MISHEARD_BLOCK.sub("栋", text)
-        text = cue("^<spoken_letter>").sub(lambda found: found[0].translate(_LETTERS), text)
+        text = cue("^<letter_sound>").sub(lambda found: found[0].translate(_LETTERS), text)
     # 8号之一 is written so on the door plate.
     number, joint, extension = text.partition("之")
     number = to_digits(number).removesuffix("#")

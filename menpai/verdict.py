@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from menpai.address import Address
 from menpai.configuration import configuration
+from menpai.evidence import PLACE
 from menpai.gazetteer.table import gazetteer
 from menpai.language import cue
 from menpai.result import Verdict
@@ -25,9 +26,16 @@ def verdict(address: Address) -> Verdict:
 
 
 def is_empty(address: Address) -> bool:
-    """3号, 二楼 and 3021 are no address yet, and are as often a date or a code."""
+    """3号, 二楼, 3021 and 第三单元 are no address yet, and as often a date, a code or a lesson."""
     vague = ("roadno", "subroadno", "floorno", "roomno", "village_group", None)
-    return all(part.label in vague for part in address.parts)
+    labels = [
+        "roadno" if part.label == "houseno" and (part.value or "").endswith("号") else part.label
+        for part in address.parts
+    ]
+    said = [mention for part in address.parts for mention in part.evidence]
+    # An agent may speak of 宁夏枸杞, or guess a city, to a caller who gives no address.
+    is_agents_talk = bool(said) and all(m.label == PLACE and m.is_hearsay for m in said)
+    return is_agents_talk or labels == ["cellno"] or all(label in vague for label in labels)
 
 
 def missing_division(address: Address) -> str | None:

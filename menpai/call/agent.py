@@ -10,7 +10,7 @@ from menpai.call.hearing.intents import asked_field
 from menpai.call.hearing.standing import role_cues
 from menpai.call.mending import mend
 from menpai.call.state import CallState
-from menpai.evidence import NOTE, PLACE
+from menpai.evidence import NOTE, PLACE, Mention
 from menpai.language import cue
 from menpai.questions import WHOLE, Prompt
 
@@ -23,6 +23,8 @@ def with_statement(state: CallState, heard: Heard) -> CallState:
     """A road or shop that the agent only talks about, such as a branch to visit, is no evidence."""
     before = derive(state).gist()
     state = moving.with_others(state, heard)
+    if heard.others and heard.is_destination:
+        state = moving.make_way(state, heard)
     bare = Heard(heard.context._replace(checking=True), heard.text, "", None, heard.mentions, [])
     mentions = mend(bare, state.mentions, "", None).heard.mentions
     mentions = [
@@ -50,12 +52,16 @@ def with_question(state: CallState, heard: Heard) -> CallState:
     is_plain = len(heard.text) <= _SHORT_TURN and not heard.claims
     if is_plain and cue("<backchannel>*").fullmatch(heard.text):
         return state
-    if len(heard.text) > _SHORT_TURN:
+    prompt = _prompt(heard)
+    if len(heard.text) > _SHORT_TURN or (prompt and prompt.kind == "ask" and heard.claims):
         state = replace(state, tail=None)
     offered = "".join(spelling.character for spelling in heard.spellings)
     role = max(role_cues(words), default=(0, None))[1]
+    if role == "former" and cue("还[是在住寄送]|跟.{0,6}一样").search(words):
+        # 还是原来的地址吗 asks about the present one.
+        role = None
     state = replace(state, prompt_turn=state.turns, prompt_role=role, offered=offered)
-    return replace(state, prompt=_prompt(heard))
+    return replace(state, prompt=prompt)
 
 
 def _prompt(heard: Heard) -> Prompt | None:
@@ -68,9 +74,13 @@ def _prompt(heard: Heard) -> Prompt | None:
     checks = _reads_back(heard) if is_agent else cue("<tag_question>").search(words)
     if checks and (heard.claims or heard.others):
         return Prompt("check", WHOLE)
-    if cue("<other_numbers>").search(heard.text):
+    if cue("<other_numbers>").search(heard.text) or any(map(_is_a_date, heard.mentions)):
         return Prompt("ask", OTHER)
     return Prompt("ask", WHOLE) if cue("<asks_address>").search(words) else None
+
+
+def _is_a_date(mention: Mention) -> bool:
+    return mention.aside and bool(cue("(?:[12]?[0-9]|3[01])号").fullmatch(mention.value))
 
 
 def _reads_back(heard: Heard) -> bool:

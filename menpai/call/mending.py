@@ -30,6 +30,7 @@ class Mended(NamedTuple):
 
 def mend(heard: Heard, evidence: Evidence, offered: str, read_turn: int | None) -> Mended:
     """`offered` is what the agent spelled just before, and `read_turn` that turn."""
+    heard = _in_the_lane(heard, evidence)
     mender = _Mender(heard, evidence, read_turn)
     for loose in [m for m in heard.mentions if m.label == LOOSE]:
         mender.place_number(loose)
@@ -37,7 +38,7 @@ def mend(heard: Heard, evidence: Evidence, offered: str, read_turn: int | None) 
     for swap in heard.swaps:
         mender.swap(swap)
     spellings = [spelling for spelling in heard.spellings if not spelling.denied]
-    if heard.intent == "agreement":
+    if heard.intent == "agreement" and not heard.spellings:
         spellings += [Spelling(0, len(heard.text), character) for character in offered]
     wrong = "".join(s.character for s in heard.spellings if s.denied)
     wrong += offered if heard.intent == "refusal" else ""
@@ -47,6 +48,18 @@ def mend(heard: Heard, evidence: Evidence, offered: str, read_turn: int | None) 
         heard, mentions=sorted(mender.said, key=lambda m: m.start), repairs=mender.repairs
     )
     return Mended(new, tuple(mender.evidence), doubts or not all(done))
+
+
+def _in_the_lane(heard: Heard, evidence: Evidence) -> Heard:
+    """Once the call has 450弄, 7号 alone is a house in that lane."""
+    in_a_lane = any(m.label == "roadno" and m.value.endswith("弄") and m.stands for m in evidence)
+    if not in_a_lane or any(m.label == "road" or m.value.endswith("弄") for m in heard.claims):
+        return heard
+
+    def housed(mentions: Sequence[Mention]) -> list[Mention]:
+        return [replace(m, label="houseno") if m.label == "roadno" else m for m in mentions]
+
+    return updated(heard, mentions=housed(heard.mentions), repairs=housed(heard.repairs))
 
 
 class _Mender:
@@ -94,6 +107,12 @@ class _Mender:
         if any(bare_number(m.value) == loose.value for m in later):
             return
         if loose.aside and not (replies and len(loose.value) in _ROOM_LENGTHS):
+            return
+        longer = (m.value for m in self.heard.claims if m.label in (LOOSE, "roomno"))
+        if not (wrong or same) and any(
+            loose.value in n and len(n) > 2 > len(loose.value) for n in longer
+        ):
+            # 拐是七，一七零三 stresses one digit of the longer number.
             return
         alike = [m for m in numbers if _has_shape(bare_number(m.value), loose.value)]
         alike.sort(key=lambda m: -_likeness(bare_number(m.value), loose.value))

@@ -8,9 +8,11 @@ from math import prod
 from msgspec.structs import replace
 
 from menpai.address import Part
+from menpai.characters import sound_alike
 from menpai.divisions import beyond_the_path, label_of_unlisted
 from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.paths import Resolution
+from menpai.gazetteer.table import Form
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, bare_number
 from menpai.result import ADDRESS_KEYS
@@ -23,7 +25,7 @@ _SAME_NAME = 0.5
 def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
     """The chosen parts in the order of the hierarchy, with the tagger's labels."""
     by_label = defaultdict(list)
-    for mention in _without_asides(list(_details(mentions, resolution))):
+    for mention in _without_asides(list(_details(mentions, resolution)), bool(resolution.paths)):
         by_label[mention.label].append(mention)
     return [part for label in ADDRESS_KEYS for part in _choose(label, by_label[label])]
 
@@ -37,11 +39,39 @@ def _details(mentions: Sequence[Mention], resolution: Resolution) -> Iterator[Me
     for mention in named:
         if mention.label in DEFAULT_SUFFIXES or mention.stance == "confirmed":
             yield mention
+        elif _echoes_the_path(mention, resolution):
+            continue
         elif len(rest := beyond_the_path(mention, resolution)) > 1:
-            yield mention if rest == mention.heard else replace(mention, value=rest)
+            value = mention.value if rest == mention.heard else rest
+            value = _corrected(value, resolution)
+            yield mention if value == mention.value else replace(mention, value=value)
 
 
-def _without_asides(mentions: Sequence[Mention]) -> list[Mention]:
+def _corrected(name: str, resolution: Resolution) -> str:
+    """A recogniser that wrote 江阳区 as 将阳区 will have written its 江阳西路 so too."""
+    for reading in resolution.readings:
+        if reading.form is Form.SOUND and reading.division in resolution.decided:
+            wrong, right = map(_stem, (reading.mention.value, reading.division.name))
+            if len(wrong) == len(right) > 1 and name.startswith(wrong):
+                return right + name[len(right) :]
+    return name
+
+
+def _stem(division: str) -> str:
+    return cue("<division_suffix>$").sub("", division)
+
+
+def _echoes_the_path(mention: Mention, resolution: Resolution) -> bool:
+    """凤贤南桥 is 奉贤区南桥镇 over again, and no estate."""
+    name = mention.value
+    for division in resolution.decided:
+        stem = _stem(division.name)
+        if sound_alike(name[: len(stem)], stem):
+            name = name[len(stem) :]
+    return not name and not _ends_as_a_name(mention)
+
+
+def _without_asides(mentions: Sequence[Mention], is_located: bool) -> list[Mention]:
     """A name said in passing counts only for want of any other, or if it was also meant."""
     meant = [mention for mention in mentions if not mention.aside]
     names = {mention.label for mention in meant} & {"road", "community", "poi"}
@@ -49,9 +79,9 @@ def _without_asides(mentions: Sequence[Mention]) -> list[Mention]:
     def counts(mention: Mention) -> bool:
         if any(mention.value == other.value for other in meant):
             return True
-        return (
-            not names and mention.label in ("road", "community", "poi") and not mention.is_hearsay
-        )
+        is_name = mention.label in ("road", "community", "poi") and not mention.is_hearsay
+        is_likely = _ends_as_a_name(mention) or (is_located and mention.weight >= _SURE)
+        return not names and is_name and is_likely
 
     return [mention for mention in mentions if not mention.aside or counts(mention)]
 
@@ -102,8 +132,11 @@ def _standing(group: Sequence[Mention]) -> tuple[bool, bool, int, int]:
 
 
 def _is_whole_name(group: Sequence[Mention]) -> bool:
-    ending = cue("(?:<finished>|<name_ending>|道)$")
-    return any(m.weight >= _SURE and (ending.search(m.value) or m.label == "poi") for m in group)
+    return any(m.weight >= _SURE and (_ends_as_a_name(m) or m.label == "poi") for m in group)
+
+
+def _ends_as_a_name(mention: Mention) -> bool:
+    return bool(cue("(?:<finished>|<name_ending>|道)$").search(mention.value))
 
 
 def _is_alike(group: Sequence[Mention], other: Sequence[Mention]) -> bool:

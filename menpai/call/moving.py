@@ -21,7 +21,7 @@ _MOST_OTHERS = 5
 def with_others(state: CallState, heard: Heard) -> CallState:
     """A call's only address is its address, whoever's it is: a parcel may be fetched from it."""
     others = [m for m in heard.others if m.label != LOOSE]
-    if not _anchors(others):
+    if not _anchors(others) and not (state.stand_in and others and not heard.claims):
         # 原来是三栋，现在是五栋
         denied = [replace(m, stance="denied") for m in others if m.stands and heard.claims]
         return replace(state, mentions=revising.add(state.mentions, denied, ()))

@@ -1,5 +1,7 @@
 """What a caller's turn does to the call, in the light of the question before it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from menpai.address import Address, Part
@@ -7,9 +9,12 @@ from menpai.call import moving, pacing, revising
 from menpai.call.assemble import derive
 from menpai.call.hearing.heard import Heard
 from menpai.call.hearing.intents import absent_field, chosen, refused_field
+from menpai.call.hearing.leftovers import missed_something
+from menpai.call.hearing.naming import NAMES
 from menpai.call.mending import mend
 from menpai.call.state import CallState
-from menpai.evidence import PLACE
+from menpai.characters import sound_alike
+from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.table import LEVELS
 from menpai.language import cue
 from menpai.questions import WHOLE, coverage
@@ -22,6 +27,7 @@ def answer(state: CallState, heard: Heard) -> CallState:
     before = derive(state)
     new, heard, failed = _with_evidence(state, heard)
     after = derive(new)
+    failed |= state.has_human_agent and missed_something(heard, before.gist() != after.gist())
     checking = state.prompt is not None and state.prompt.kind == "check"
     mending = state.prompt is not None and state.prompt.kind != "ask"
     if coverage(after) != coverage(before):
@@ -58,13 +64,27 @@ def _with_evidence(state: CallState, heard: Heard) -> tuple[CallState, Heard, bo
     repairs = heard.repairs
     if state.prompt and state.prompt.kind != "ask" and heard.context.speaker:
         # Whatever the caller names in reply to a read-back is meant in place of what was read.
-        read = {m.label for m in evidence if m.turn == state.prompt_turn}
-        repairs = [*repairs, *(m for m in heard.claims if state.prompt.text or m.label in read)]
+        read = [m for m in evidence if m.turn == state.prompt_turn]
+        by_bot = bool(state.prompt.text)
+        repairs = [*repairs, *(m for m in heard.claims if by_bot or _corrects(m, read, heard))]
     if heard.context.labelled and any(m.label == PLACE for m in heard.claims):
         evidence = revising.without_guesses(evidence, heard.claims)
     contact = tuple({m.label: m for m in (*state.contact, *heard.contact)}.values())
     mentions = revising.add(evidence, heard.mentions, repairs)
     return replace(state, mentions=mentions, contact=contact), heard, failed
+
+
+def _corrects(said: Mention, read: Sequence[Mention], heard: Heard) -> bool:
+    """With a person, talk wanders. So a wholly different name needs a no, or it is only a rival."""
+    needs_likeness = said.label in NAMES and heard.intent != "refusal"
+    return any(
+        m.label == said.label and (not needs_likeness or _resemble(m.value, said.value))
+        for m in read
+    )
+
+
+def _resemble(first: str, second: str) -> bool:
+    return sound_alike(first, second) or len(set(first) & set(second)) > 1
 
 
 def _without_the_absent(state: CallState, heard: Heard) -> CallState:
@@ -79,6 +99,8 @@ def _without_the_absent(state: CallState, heard: Heard) -> CallState:
 
 
 def _with_choice(state: CallState, heard: Heard) -> CallState:
+    if state.has_human_agent:
+        return _with_agents_choice(state, heard)
     places = derive(state).candidates
     offered = state.prompt and state.prompt.kind == "mend" and state.prompt.hotwords
     if (
@@ -88,6 +110,17 @@ def _with_choice(state: CallState, heard: Heard) -> CallState:
     ):
         return state
     return replace(state, mentions=revising.choose(state.mentions, places[index], heard))
+
+
+def _with_agents_choice(state: CallState, heard: Heard) -> CallState:
+    """西安的还是石家庄的？ 后面那个。"""
+    put = [m for m in state.mentions if m.turn == state.prompt_turn and m.speaker == "agent"]
+    earlier = {m.value for m in state.mentions if m.label == PLACE and not m.is_hearsay}
+    offers = [m for m in put if m.value not in earlier and (m.label != PLACE or m.level)][-2:]
+    is_pair = len(offers) == 2 and len({(m.label, m.level) for m in offers}) == 1
+    if not is_pair or heard.claims or (index := chosen(heard.words, 2)) is None:
+        return state
+    return replace(state, mentions=revising.adopt(state.mentions, offers[index], heard))
 
 
 def _objects(heard: Heard) -> bool:

@@ -102,6 +102,13 @@ def choose(evidence: Evidence, place: Division, heard: Heard) -> Evidence:
     return add(evidence, named, named)
 
 
+def adopt(evidence: Evidence, offer: Mention, heard: Heard) -> Evidence:
+    """The agent's words become the caller's own."""
+    own = replace(offer, turn=heard.context.turn, speaker="caller", weight=1, aside=False)
+    own = replace(own, sources=offer.words)
+    return add(evidence, [own], [own])
+
+
 def deny(evidence: Evidence, part: Part) -> Evidence:
     return tuple(replace(m, stance="denied") if m in part.evidence else m for m in evidence)
 

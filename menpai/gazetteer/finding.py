@@ -33,7 +33,7 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
     levels = {span[:2]: span.label for span in spans if span.label in LEVELS}
     known = list(gazetteer().find(text))
     support = {edges: _support(text, *edges, spans) for edges in known}
-    chained = set(_parents_with_children(text, known))
+    chained = set(_parents_with_children(text, known, spans))
     support |= dict.fromkeys(chained, _WITH_SUFFIX)
     for start, end, label in spans:
         pieces = _tiling(start, end, known)
@@ -86,18 +86,21 @@ def _in_line(text: str, pieces: Sequence[Edges]) -> bool:
     return any(all(not path.isdisjoint(named) for named in others) for path in above)
 
 
-def _parents_with_children(text: str, known: list[Edges]) -> Iterator[Edges]:
-    """桂林叠彩区 and 浙江杭州 are two divisions each, whatever the model took them for."""
+def _parents_with_children(text: str, known: list[Edges], spans: Sequence[Span]) -> Iterator[Edges]:
+    """桂林叠彩区, 浙江杭州 and 宾阳黎塘 are two divisions each, whatever the model says."""
     named = gazetteer().named
     starts_by_end = defaultdict(list)
     for start, end in known:
         starts_by_end[end].append(start)
         if start not in starts_by_end or cue("<road_suffix>").match(text, end):
             continue
+        is_no_village = Span(start, end, "community") in spans and not cue(
+            "(?:<village>|[村区庄])$"
+        ).search(text, start, end)
         children = [
             division
             for division, form in named(text[start:end]).items()
-            if form in _SUFFIXED or division.level == "city"
+            if form in _SUFFIXED or division.level == "city" or is_no_village
         ]
         parents = {above for child in children for above in child.path[:-1]}
         for before in starts_by_end[start]:

@@ -23,11 +23,14 @@ _CLOSES = (
 
 def with_asides(text: str, mentions: Sequence[Mention], context: Context) -> list[Mention]:
     claims = [m for m in mentions if m.is_claim and m.label != NOTE]
-    asides = {m for run in _runs(text, claims) if not _is_meant(run, text, context) for m in run}
+    asides = {m for m in mentions if _is_stray(m, claims, text, context)}
+    for run in _runs(text, claims):
+        # 哈尔滨红肠 is not two kinds of thing, though the tagger took 红肠 for a district.
+        real = [m for m in run if m.label != PLACE or m not in asides]
+        if not _is_meant(real, text, context):
+            asides.update(run)
     judged = []
     for mention in mentions:
-        if _is_stray(mention, claims, text, context):
-            asides.add(mention)
         is_bare = not mention.is_claim and not mention.aside and mention.weight >= _BARE
         if is_bare and not any(map(mention.overlaps, claims)):
             # The tagger passed over it, so its sentence decides.
@@ -49,7 +52,8 @@ def _is_stray(mention: Mention, claims: Sequence[Mention], text: str, context: C
             mention.value
         )
         unlike_any = not is_known and not resembling(mention.value) and context.asked not in LEVELS
-        return unlike_any or bool(cue("的?<beside>").match(text, mention.end))
+        is_beside = cue("的?<beside>").match(text, mention.end)
+        return unlike_any or bool(is_beside) or _is_a_late_town(mention, claims, text, context)
     if mention.label not in ("poi", "subpoi") or _ends_as_a_name(mention):
         return False
     if mention.label == "subpoi":
@@ -58,6 +62,19 @@ def _is_stray(mention: Mention, claims: Sequence[Mention], text: str, context: C
         m.label == "poi" and m.weight > mention.weight and m.end != mention.start for m in claims
     )
     return has_estate and mention.weight < _LIKELY and not context.checking
+
+
+def _is_a_late_town(place: Mention, claims: Sequence[Mention], text: str, context: Context) -> bool:
+    """Almost any word is some town's short name: 有大佛那个乐山, 我们在江南这边."""
+    named = gazetteer().named(place.value)
+    is_short = any(d.level == "town" and form is Form.STEM for d, form in named.items())
+    if not is_short or context.asked == "town" or context.known.isdisjoint(("road", "poi")):
+        return False
+    is_large = any(division.level in LEVELS[:2] for division in named)
+    is_in_talk = cue("(?:有|[我俺咱]们?[家就住]*在|挨着|离)$").search(text, 0, place.start)
+    wanted = context.asked in LEVELS and any(d.level == context.asked for d in named)
+    has_parent = "district" in context.known or any(m.label == PLACE for m in claims if m != place)
+    return bool(is_in_talk) and has_parent and not (is_large or wanted)
 
 
 def _start(mention: Mention) -> int:
@@ -91,10 +108,25 @@ def _is_meant(run: Sequence[Mention], text: str, context: Context) -> bool:
     kinds = {m.value if m.label == PLACE else m.label for m in likely}
     if kinds <= {LOOSE, "roadno"} and context.asked in (OTHER, "phone"):
         return False
+    unasked = context.asked not in (WHOLE, "road", "roadno", "poi")
+    names = [m for m in run if m.label not in (*DEFAULT_SUFFIXES, LOOSE)]
+    has_block = any(m.label in ("houseno", "cellno") for m in run)
+    if unasked and not (context.known or has_block) and names and all(map(_is_a_word, names)):
+        return False
+    if len(run) > 1 and len({m.value for m in run}) == 1 and run[0].label == PLACE:
+        # 湖北的湖北的 insists.
+        return True
     if (len(kinds) > 1 and kinds != {LOOSE, "roadno"}) or any(m.stance == "denied" for m in run):
         return True
     expected = context.asked in ("poi", "road")
     return any(_is_meant_alone(mention, text, context) for mention in (run if expected else likely))
+
+
+def _is_a_word(mention: Mention) -> bool:
+    """Too little to begin an address that nobody asked for."""
+    is_named = len(mention.value) > 2 and _ends_as_a_name(mention)
+    is_highway = mention.label == "road" and cue("高[速架铁]").search(mention.value)
+    return bool(is_highway) or (mention.label in ("poi", "subpoi") and not is_named)
 
 
 def _ends_as_a_name(mention: Mention) -> bool:
@@ -109,7 +141,8 @@ def _is_meant_alone(mention: Mention, text: str, context: Context) -> bool:
     closes = bool(cue(_CLOSES).match(text, end))
     queried = bool(cue("<gap>*<tag_question>").match(text, end))
     if label == PLACE:
-        return _is_a_meant_place(mention, context, opens, closes, queried)
+        is_repair = closes and cue("<repair><gap>*$").search(before)
+        return bool(is_repair) or _is_a_meant_place(mention, context, opens, closes, queried)
     if context.speaker != "caller" and label not in context.known:
         if queried or cue("[写填留].{0,2}$").search(before):
             return True
@@ -125,6 +158,8 @@ def _is_meant_alone(mention: Mention, text: str, context: Context) -> bool:
         wanted = context.known.isdisjoint(doors) and (opens or not context.labelled)
         repaired = label in context.known and cue("<repair>").search(text, 0, start)
         return closes and bool(wanted or context.checking or repaired)
+    if label == LOOSE and closes and cue("<repair>").search(text, max(0, start - 12), start):
+        return len(mention.value) > 2 or opens
     expected = context.asked in (WHOLE, "road", "roadno", "poi")
     if label in ("road", "community"):
         return closes or (opens and (expected or not context.labelled))
@@ -140,9 +175,10 @@ def _is_a_meant_place(
     forms = named.values()
     if not named and context.speaker == "agent":
         return queried
-    if Form.STEM not in forms and (Form.FULL in forms or Form.FORMER in forms):
-        return True
     asked = context.asked in (*LEVELS, WHOLE)
+    if Form.STEM not in forms and (Form.FULL in forms or Form.FORMER in forms):
+        # 沙县 and 郫县 have no shorter name, so dishes bear these.
+        return len(place.value) > 2 or closes or (opens and asked)
     # Many a county's short name is also a word: 瓦房, 大方, 合作.
     is_a_word = not any(division.level in LEVELS[:2] for division in named)
     if is_a_word and "district" in context.known and not (asked or context.checking or queried):

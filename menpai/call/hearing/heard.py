@@ -26,6 +26,7 @@ class Tail(Struct, frozen=True):
     words: tuple[Words, ...]
     asked: str | None
     is_division: bool
+    is_name: bool
 
 
 class Context(NamedTuple):

@@ -40,7 +40,8 @@ def interpret(said: str, context: Context, tag: Callable[[str], Sequence[Tagged]
 
     found = _mentions(said if joined.text == fold(said) else text, text, tag(text), context)
     words = blanked(text, [m for m in found if m.is_claim])
-    found = with_asides(text, standing.with_notes(text, words, found), context)
+    found = standing.with_notes(text, words, standing.without_excuses(text, found))
+    found = with_asides(text, found, context)
     found = [replace(m, turn=context.turn, speaker=context.speaker) for m in found]
     words = blanked(text, [m for m in found if m.is_claim and not m.aside and m.label != NOTE])
 
@@ -70,6 +71,10 @@ def interpret(said: str, context: Context, tag: Callable[[str], Sequence[Tagged]
 
 def _mentions(said: str, text: str, tagged: Sequence[Tagged], context: Context) -> list[Mention]:
     asked = context.asked
+    if asked == "houseno" and (
+        letter := cue("(?![诶欸哎唉])(<letter_sound>)<pause>*").fullmatch(text)
+    ):
+        return list(_details(said, text, [Tagged(*letter.span(1), asked, _A_GUESS)]))
     if len(text) < _LONGEST_YES and cue("(?:<backchannel>|<agreement>)+").fullmatch(text):
         return []
     if asked in LEVELS and (answer := _as_an_answer(said, text, asked, tagged)):

@@ -26,10 +26,14 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
     for entity in entities:
         entity = entity._replace(label="subpoi" if entity.label == "person" else entity.label)
         if entity.label in NAMES:
-            lead_in = cue("(?:<filler>|[就在是叫]|[送寄搬]到?|挨[着到]|靠近){1,4}(?=...)").match(
-                text, *entity[:2]
-            )
+            lead_in = cue("<no_start_of_a_name>{1,4}(?=...)").match(text, *entity[:2])
             entity = entity._replace(start=lead_in.end() if lead_in else entity.start)
+            if after := cue("(?<=.[路街道巷])(?:上|上?的|[上里]面|这边)$").search(
+                text, *entity[:2]
+            ):
+                entity = entity._replace(end=after.start())
+            if entity.label != "poi" and cue("<names_poi>[叫是]$").search(text, 0, entity.start):
+                entity = Tagged(*entity[:2], "poi", max(_BY_POSITION, entity.probability))
         if not cue("<field_name>|<filler>+").fullmatch(text, entity.start, entity.end):
             kept.append(entity)
     for name in list(kept):
@@ -47,6 +51,8 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
 def _true_end(text: str, name: Tagged, entities: Sequence[Tagged]) -> int:
     """黄埔大道西, 中关村大街, 锦绣家园东区 and 岳阳楼区 each go on past where they seem to end."""
     if name.label == "road":
+        if any(e.start == name.end + 1 for e in entities) and text[name.end] in "东西南北中":
+            return name.end + 1
         return road_end(text, name.end)
     if name.label in (*NAMES, "town") and (
         road := cue("<road_suffix>(?=<gap>|<numeral>|$)").match(text, name.end)
@@ -69,13 +75,21 @@ def with_missed_names(text: str, entities: Sequence[Tagged], asked: str | None) 
         name = text[start:end]
         if cue("<small_talk>").search(_untagged(text, start, end, inside)):
             continue
-        if any(e.label not in NAMES for e in inside) and not _is_miscut(name, inside):
+        is_no_division = asked == "poi" and all(
+            e.label in LEVELS and not _is_above_towns(text[e.start : e.end]) for e in inside
+        )
+        is_miscut = is_no_division or _is_miscut(name, inside)
+        if any(e.label not in NAMES for e in inside) and not is_miscut:
             continue
         if len(inside) > 1 and inside[0].label in ("road", "community", "devzone"):
             start, inside = inside[0].end, inside[1:]
             name = text[start:end]
         covered = sum(entity.end - entity.start for entity in inside) >= end - start
         if covered and all(entity.label in NAMES for entity in inside):
+            if len(inside) == 1 and cue("..(?:<estate_suffix>|<road_suffix>)$").search(name):
+                # The tagger's doubt is only about which label it is.
+                sure = max(_BY_POSITION, inside[0].probability)
+                kept[kept.index(inside[0])] = inside[0]._replace(probability=sure)
             continue
         others = [entity for entity in kept if entity not in inside]
         if label := _label(text, start, end, others, inside, asked):
@@ -100,6 +114,11 @@ def _untagged(text: str, start: int, end: int, inside: Sequence[Tagged]) -> str:
     return "".join(char if kept else " " for char, kept in zip(text[start:end], free, strict=True))
 
 
+def _is_above_towns(name: str) -> bool:
+    is_listed = any(division.level != "town" for division in gazetteer().named(name))
+    return is_listed or bool(cue("<division_suffix>$").search(name))
+
+
 def _is_miscut(name: str, inside: Sequence[Tagged]) -> bool:
     """The tagger took 黄河 in 黄河人家 for a division, or all of 南湖名苑 for one."""
     return (
@@ -118,7 +137,9 @@ def _label(
     asked: str | None,
 ) -> str | None:
     name = text[start:end]
-    if gazetteer().named(name) and asked not in ("poi", "road"):
+    # Many a 街道 is named after a road.
+    is_road = cue("..<road_suffix>$").search(name)
+    if gazetteer().named(name) and asked not in ("poi", "road") and not is_road:
         return None
     if cue("(?!..[路街道园])<headless>|<field_name>|<number>.?|<no_name_of_a_road>").fullmatch(
         name
@@ -133,8 +154,10 @@ def _label(
     if cue("<name_ending>$").search(name) and len(name) > 2 and expected:
         return "poi"
     if inside:
-        return "poi" if "houseno" in after and inside[0].label != "road" else None
-    if asked in ("poi", "road") and not others and len(name) <= 6:
+        is_wanted = "houseno" in after or (asked == "poi" and inside[0].label in LEVELS)
+        return "poi" if is_wanted and inside[0].label != "road" else None
+    is_whole_turn = len(cue("<gap>|<frame>").sub("", text)) <= 2 * len(name)
+    if asked in ("poi", "road") and not others and len(name) <= 6 and is_whole_turn:
         return "road" if asked == "road" and len(name) <= 3 else "poi"
     has_estate = any(entity.label == "poi" for entity in others)
     placed = "houseno" in after or (before & {"road", "roadno"} and not text[end:].strip("。"))

@@ -14,10 +14,13 @@ from menpai.set_forms import set_forms
 from menpai.spans import overlap
 
 _SETTLED, _AMBIGUOUS = 0.98, 0.6
-_NUMBER = "(?P<digits>[甲乙丙丁]?<spoken_number>|<spoken_letter>)(?P<suffix><spoken_suffix>)?"
+_NUMBER = (
+    "(?P<digits>[甲乙丙丁]?<spoken_number>|<spoken_letter>)"
+    "(?: (?=<spoken_suffix>(?:<pause>|<numeral>|$)))?(?P<suffix><spoken_suffix>)?"
+)
 _BY_SUFFIX = (
-    ("houseno", "号楼|[栋幢座洞动]"),
-    ("cellno", "单元|门"),
+    ("houseno", "号楼|[栋幢座洞动冻撞壮状]"),
+    ("cellno", "[单丹].|门"),
     ("floorno", "[楼层]"),
     ("roomno", "号?(?:房间?|室)"),
     ("village_group", "[组队社]"),
@@ -82,12 +85,21 @@ def _is_a_door(found: re.Match[str], entities: Sequence[Tagged], asked: str | No
             return False
     if len(digits) > _LONGEST or cue("(?:<quantity_before>[是为]?|[多几])$").search(before):
         return False
+    if cue("<counting_off>第$").search(text[max(0, start - 12) : start]):
+        return False
     if suffix not in ("", "号"):
         return digits != "1" or not cue("[哪那这每上下同整]$|第$").search(before)
-    if cue("<quantity_after>|[多来几]").match(text, end):
+    # 羲皇大道18号天庆嘉园 is no count of days.
+    is_placed = suffix and any(
+        e.label in (*_ON_A_ROAD, "poi") and (e.end == start or e.start == end) for e in entities
+    )
+    if cue("<quantity_after>|[多来几]").match(text, end) and not is_placed:
         return False
     if suffix:
         return True
+    is_a_piece = len(digits) < _SHORTEST_ROOM and cue("(?:个|[前后][面头边]?的?)$").search(before)
+    if is_a_piece and cue("是?(?:没错|对的|不[动变])").match(text, end):
+        return False
     opens = any(e.end == start for e in entities) or cue("(?:^|<gap>|<frame>)$").search(before)
     closes = cue("$|<gap>|<closing>|<agreement>|不|改|换").match(text, end)
     is_long = len(digits) >= _SHORTEST_ROOM and not cue("[十百千]$").search(found[0])
@@ -135,7 +147,7 @@ def _label(
 def _named(before: str, previous: Tagged | None) -> str | None:
     """房号是八零二. The 栋 of 六栋1502 is a suffix, and names nothing that follows."""
     for label in DEFAULT_SUFFIXES.keys() - {"subroadno"}:
-        pattern = f"<names_{label}>(?:<lead_in>|应该|还|<gap>|[说写报记]?错了|不对)*$"
+        pattern = f"<names_{label}>(?:<lead_in>|应该|刚才|[还我给]|<gap>|[说写报记]?错了|不对)*$"
         name = cue(pattern).search(before, max(0, len(before) - 16))
         if name and not (previous and name.start() < previous.end):
             return label

@@ -11,13 +11,13 @@ _WHERE = "(?P<where><first_digits>|<middle_digit>|<last_digits>|<nth_digit>)"
 _ENDS = "(?=<gap>|不|$)"
 _DIGIT_EDITS = (
     f"{_WHERE}(?:的|数字?|<gap>){{0,6}}(?:不是)?(?P<old><digit>{{1,2}})?"
-    f"(?:<gap>|[我说报记写弄]|错了|不对)*<becomes>(?P<new><numeral>{{1,3}}){_ENDS}"
+    f"(?:<gap>|[我给说报记写弄念读看输填打]|错了|不对)*<becomes>(?P<new><numeral>{{1,3}}){_ENDS}"
     "(?:<gap>*不是(?P<denied><digit>{1,2})(?!<numeral>))?",
     "(?P<number><numeral>{2,})[号室栋]?(?:那个|里面?的|的)(?P<old><digit>)(?:<gap>|错了|不对)*"
     f"<becomes>(?P<new><digit>){_ENDS}",
 )
-_PIECE = "(?:(?![是不的])[一-鿿]){1,2}"
-_STARTS = "(?:^|(?<=<pause>)|(?<=[把才]))"
+_PIECE = "(?:(?![是不的把个])[一-鿿]){1,2}"
+_STARTS = "(?:^|(?<=<pause>)|(?<=[把才个的]))"
 _SWAPS = (
     f"不是(?P<old>{_PIECE})<gap>*(?:应该)?是(?P<new>{_PIECE}){_ENDS}",
     f"(?<!不)是(?P<new>{_PIECE})<gap>*不是(?P<old>{_PIECE}){_ENDS}",
@@ -38,7 +38,8 @@ def _position(where: str, length: int) -> int | Literal["middle"] | None:
     if cue("<first_digits>").fullmatch(where):
         return 0
     if cue("<nth_digit>").fullmatch(where):
-        return int(to_digits(where[1])) - 1
+        nth = int(to_digits(where[-2]))
+        return -nth if where.startswith("倒数") else nth - 1
     if cue("<last_digits>").fullmatch(where):
         return -length
     return "middle" if where else None

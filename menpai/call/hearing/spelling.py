@@ -1,6 +1,7 @@
 """Characters that a caller spells by a word (文化的文) or by their parts (木子李)."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from menpai.call.hearing.heard import Spelling
 from menpai.characters import containing, parts, read_alike, sound_alike
@@ -14,7 +15,8 @@ _LONGEST_WORD = 4
 def find_spellings(text: str) -> list[Spelling]:
     """In order, and no two overlap. A letter or a numeral may be spelled too."""
     found: list[Spelling] = []
-    for spelling in (*_by_description(text), *_by_set_form(text), *_by_word(text), *_letters(text)):
+    ways = (_by_description, _by_set_form, _by_counting, _by_word, _letters)
+    for spelling in chain.from_iterable(way(text) for way in ways):
         if not any(overlap(spelling, earlier) for earlier in found):
             found.append(spelling)
     placed: list[Spelling] = []
@@ -52,6 +54,12 @@ def _by_set_form(text: str) -> Iterator[Spelling]:
             yield Spelling(start, again.end() if again else end, form[-1])
 
 
+def _by_counting(text: str) -> Iterator[Spelling]:
+    """一二三四五六七的七."""
+    for found in cue(f"(?<!<numeral>)[一幺]二三[四五六七八九十]*{_OF}(<numeral>)").finditer(text):
+        yield Spelling(*found.span(), found[1])
+
+
 def _by_word(text: str) -> Iterator[Spelling]:
     """The word outranks the character after it, since a recogniser gets whole words right."""
     pattern = f"(?<=[一-鿿]{{2}}){_OF}(?P<said>[一-鿿])(?=<after_spelling>)"
@@ -77,7 +85,7 @@ def _letters(text: str) -> Iterator[Spelling]:
 
 def _in_its_sentence(spelling: Spelling, text: str, earliest: int) -> Spelling:
     before = text[earliest : spelling.start]
-    if denial := cue("不是(?:那个)?$").search(before):
+    if denial := cue("(?:不是|(?:别|不要|不能)[写打弄记][成作]?)(?:那个)?$").search(before):
         return spelling._replace(start=earliest + denial.start(), denied=True)
     subject = cue("([一-鿿])字?(?:就?是(?:那个)?|<pause>)$").search(before)
     # The last character of a name before a pause is still the name's.

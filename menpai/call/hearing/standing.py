@@ -6,8 +6,10 @@ from msgspec.structs import replace
 
 from menpai.call.hearing.asides import as_an_aside
 from menpai.call.hearing.heard import Role
-from menpai.evidence import NOTE, PLACE, Mention
+from menpai.evidence import LOOSE, NOTE, PLACE, Mention
+from menpai.gazetteer.paths import may_agree
 from menpai.language import cue
+from menpai.numbers import bare_number
 
 _NEARBY, _HEDGED = 0.5, 0.6
 _BARE = 0.4
@@ -37,6 +39,29 @@ def with_stances(text: str, mentions: Sequence[Mention]) -> list[Mention]:
             mention = replace(mention, weight=min(mention.weight, _HEDGED))
         judged.append(mention)
     return judged
+
+
+def without_excuses(text: str, mentions: Sequence[Mention]) -> list[Mention]:
+    """In B座，不对，A座，我刚从B座出来 the slip is named again only to explain it."""
+    kept: list[Mention] = []
+    for mention in mentions:
+        slip = next((m for m in kept if _same_thing(m, mention)), None)
+        mended = slip and any(
+            m.stands
+            and m.label in (slip.label, LOOSE)
+            and not _same_thing(m, slip)
+            and cue("<repair>").search(text, slip.end, m.start)
+            for m in kept
+        )
+        before = text[max(0, mention.start - _REPAIR_REACH) : mention.start]
+        insists = cue("(?:<repair>|<pause>[还就]?是|^[还就]是)<gap>*$").search(before)
+        if not mended or insists or mention.stance == "denied" or mention.label == PLACE:
+            kept.append(mention)
+    return kept
+
+
+def _same_thing(first: Mention, second: Mention) -> bool:
+    return first.label != PLACE and bare_number(first.value) == bare_number(second.value)
 
 
 def follows_a_repair(mention: Mention, words: str, labelled: bool) -> bool:
@@ -95,9 +120,20 @@ def roles(words: str, mentions: Sequence[Mention], asked: Role | None) -> list[R
         position, role = max(((p, r) for p, r in cues if p <= mention.start), default=(-1, asked))
         ended = position >= 0 and cue("[。？?！!]").search(words, position, mention.start)
         # In 从苏州寄到无锡 the cue is 寄到; in 从苏州到无锡 it is a bare 到.
-        onward = role == "sender" and cue(" 到 *$").search(words, 0, mention.start)
+        onward = role == "sender" and bool(cue(" 到 *$").search(words, 0, mention.start))
+        theirs = [m for m, its in zip(mentions, found, strict=False) if its == role and m.stands]
+        if role in ("former", "sender") and _begins_anew(mention, theirs):
+            cues.append((mention.start, "destination"))
+            onward = True
         found.append(None if ended else "destination" if onward else role)
     return found
+
+
+def _begins_anew(mention: Mention, earlier: Sequence[Mention]) -> bool:
+    """A second district, after the first one's road or estate, is another address's."""
+    places = [m for m in earlier if m.label == PLACE]
+    is_place = mention.label == PLACE and mention.stands and len(places) < len(earlier)
+    return is_place and any(not may_agree(mention, place) for place in places)
 
 
 def role_cues(words: str) -> list[tuple[int, Role]]:

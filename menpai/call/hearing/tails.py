@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from menpai.call.hearing.heard import Context, Tail
+from menpai.call.hearing.naming import NAMES
 from menpai.evidence import PLACE, Mention, Words
 from menpai.gazetteer.table import LEVELS, gazetteer
 from menpai.language import cue
@@ -55,6 +56,8 @@ def join(text: str, context: Context) -> Joined:
 
 def _completes(tail: Tail, text: str, context: Context) -> bool:
     same_question = context.asked in (None, tail.asked)
+    if tail.text.endswith("号"):
+        return bool(cue("[楼院](?:<gap>|<numeral>|$)").match(text))
     if number := cue("<numeral>+$").search(tail.text):
         if cue("(?![楼层房][一-鿿])<spoken_suffix>|楼<numeral>|<dash>|路").match(text):
             return True
@@ -64,7 +67,7 @@ def _completes(tail: Tail, text: str, context: Context) -> bool:
         is_open = cue("[百千零]$").search(number[0]) and cue("<numeral>").match(text)
         tens = number[0].endswith("十") and cue("<digit>(?:[号栋幢室]|<pause>|$)").match(text)
         digits = cue("<digit>{1,2}").fullmatch(number[0]) and cue(
-            "<digit>{1,2}室?(?:<pause>|$)"
+            "(?:[两三]个)?<digit>{1,2}[室号]?(?:<pause>|$)"
         ).match(text)
         unprompted = context.asked is None and not context.checking
         return bool((same_question and (is_open or tens)) or (unprompted and digits))
@@ -72,6 +75,9 @@ def _completes(tail: Tail, text: str, context: Context) -> bool:
         return not cue("小区<gap>*[叫是名]").match(text)
     half = cue("[一-鿿]+$").search(cue("^.*<finished>").sub("", tail.text))
     rest = cue("[一-鿿]{1,2}(?:<estate_suffix>|<road_suffix>)").match(text)
+    is_talk = half and not tail.is_name and cue("<small_talk>").search(half[0])
+    if half and len(half[0]) > 1 and not is_talk and not context.asked:
+        rest = rest or cue("[一-鿿]{0,2}<name_ending>(?=<gap>|<numeral>|$)").match(text)
     is_half = half and len(half[0]) <= _LONGEST_HALF and not tail.is_division
     is_half = is_half and tail.asked not in LEVELS
     unprompted = context.asked in (None, WHOLE, "road", "roadno", "poi")
@@ -85,9 +91,12 @@ def _names_a_division(text: str) -> bool:
 def tail_of(joined: Joined, mentions: Sequence[Mention], context: Context) -> Tail | None:
     """`mentions` count their offsets in the joined text."""
     clause = cue("((?:(?!<gap>).)+)<gap>*$").search(joined.text, max(0, len(joined.text) - 60))
-    if not clause or cue("(?:<finished>|<small_talk>)$").search(clause[1]):
+    if not clause or cue("(?!(?<=<numeral>)号)<finished>$").search(clause[1]):
         return None
     start, end = clause.span(1)
+    is_name = any(m.label in NAMES and m.end == end and not m.aside for m in mentions)
+    if not is_name and cue("<small_talk>$").search(clause[1]):
+        return None
     if end - start > _LONGEST:
         start = min((m.start for m in mentions if m.start >= end - _LONGEST), default=end)
     if start >= end:
@@ -97,6 +106,8 @@ def tail_of(joined: Joined, mentions: Sequence[Mention], context: Context) -> Ta
         for m in mentions
     )
     asked = joined.tail.asked if joined.tail else context.asked
+    # The rest of a number is for the field that its start went to.
+    asked = next((m.label for m in mentions if m.start == start and m.label == "roadno"), asked)
     words = joined.words(start, end, context.turn)
     text = joined.text[start:end]
-    return Tail(text, context.turn, start + joined.shift, words, asked, is_division)
+    return Tail(text, context.turn, start + joined.shift, words, asked, is_division, is_name)

@@ -144,3 +144,52 @@
 - [北京海淀区中关村大街1号, {road: 中关村大街, roadno: 1号}]
 - [杭州西湖区文三路和学院路交叉口, {road: 文三路, subroad: 学院路, intersection: 交叉口}]
 - [天津南开区阳光小区三号楼二门二零一, {houseno: 3号楼, cellno: 2门, roomno: 201室}]
+
+# Numbers that a recogniser bends, or that run into a name
+- [宁波鄞州区锦屏花苑8撞2单员305, {houseno: 8幢, cellno: 2单元, roomno: 305室}]
+- [天水秦州区羲皇大道18号天庆嘉园6号楼902, {roadno: 18号, poi: 天庆嘉园}]
+- [沧州运河区狮城嘉苑八栋三单元要要零二, {roomno: 1102室}]
+- [鞍山铁东区玉佛山庄二栋/agent:门号是多少？/拐洞幺, {houseno: 2栋, roomno: 701室}]
+- [深圳宝安区宏发中心/agent:哪座？/必。, {houseno: B栋}]
+- [阜康市博峰街/agent:号？/七十二/agent:小区？/天池花园/agent:楼？/八/agent:门？/三零二, {roadno: 72号, houseno: 8栋, roomno: 302室}]
+- [agent:请讲/宝鸡渭滨区经二路 幺/agent:嗯/两个五 号/agent:好/石鼓家园 三号/agent:嗯/楼 八零幺, {roadno: 155号, houseno: 3号楼, roomno: 801室}]
+- [安顺西秀区黄果树大街，三百/agent:嗯/一十/agent:嗯/二号。虹山/agent:好/湖畔，六栋, {roadno: 312号, poi: 虹山湖畔, roomno: null}]
+- [衡阳蒸湘区雁鸣小区十栋/agent:四栋，几单元？/十栋啦，是十/agent:哦十栋，单元呢？/三, {houseno: 10栋, cellno: 3单元}]
+- [上海嘉定塔城路450弄7号401/agent:450弄1号401对吗/七号，一二三四五六七的七, {roadno: 450弄, houseno: 7号, roomno: 401室}]
+- [扬州邗江区兰苑小区7幢204，过了桥第二栋, {houseno: 7幢, verdict: accept}]
+
+# Repairs among talk
+- [杭州滨江区恒鑫大厦B座，不对，A座，我刚从B座开完会出来, {houseno: A座}]
+- [南昌西湖区朝阳水岸9栋1603/agent:好/头两位念错了，是一八, {roomno: 1803室}]
+- [青岛即墨区墨香郡15号楼702，噢不，钥匙上写的八零二, {roomno: 802室}]
+- [昆明五华区西昌路119号/agent:这不归五华管/写的是西山区，我一直当是五华呢, {district: 西山区}]
+- [芜湖镜湖区章家花园/agent:文章的章？/就是弓长张, {poi: 张家花园}]
+- [泸州将阳区将阳西路8号, {district: 江阳区, road: 江阳西路, verdict: confirm}]
+- [长安区建设北大街58号/agent:是西安的还是石家庄的？/后头那个, {city: 石家庄市}]
+- [天津河北区中山路102号/agent:是在机动车道上吗？/便道上, {road: 中山路}]
+- [蚌埠蚌山区珠城华府12栋1306/agent:好/房号头两位不对，是一五，后面零六没错, {houseno: 12栋, roomno: 1506室}]
+- [邯郸丛台区红达小区 宏伟的宏 别写成红色的红, {poi: 宏达小区}]
+- [乐山市中区十七栋/agent:哪个小区的十七栋？/嘉州丽港, {poi: 嘉州丽港}]
+- [桂林七星区漓东花园2栋1703/agent:2栋1903对吗/拐是七，一七零三, {houseno: 2栋, roomno: 1703室}]
+- [威海文登区米山东路92号/agent:好/刚才那个路，把东换成西, {road: 米山西路}]
+- [agent:您留的是泰安市泰山区岱宗花园东区6号楼401/那个东区改成西区, {formatted: 山东省泰安市泰山区岱宗花园西区6号楼401室}]
+- [深圳宝安区民治大道8号/agent:我这边显示在龙华区/哦对，你按龙华写, {district: 龙华区}]
+- [株洲芦淞区湘江名都7栋1809/agent:好/倒数第二位是一，不是零, {roomno: 1819室}]
+- [赣州南康区家和苑16栋1201/agent:6号送可以吗？/可以。房号我报错了，应该是1202, {roomno: 1202室}]
+
+# What was not understood keeps the address from being accepted
+- [agent:请讲/南昌西湖区朝阳水岸9栋1603/agent:好/哎呀看岔了，那俩数应该是一八, {verdict: confirm}]
+- [agent:请讲/深圳宝安区创业一路8号宏发中心/agent:哪座？/爱抚, {verdict: confirm}]
+
+# Two addresses, with few words to part them
+- [以前是武汉江岸区的育才一村，儿子把我接到江夏区来了，文化大道9号, {formatted: 湖北省武汉市江夏区文化大道9号}]
+- [agent:发货方是佛山顺德区乐从镇，收货方是郴州市北湖区国庆南路28号，对吧？/对的, {formatted: 湖南省郴州市北湖区国庆南路28号}]
+- [蚌埠蚌山区东海大道5号/agent:好，发件呢？/南京秦淮区瑞金路, {city: 蚌埠市}]
+- [agent:还在原来的城市吧？/在的，荆州沙市区江津路/agent:好的/碧波苑，十四栋，五零二, {roomno: 502室, other_addresses: []}]
+
+# Talk that only sounds like an address
+- [agent:请讲/你们家那个哈尔滨红肠是真空的吗, {verdict: none}]
+- [agent:请讲/账单上写的什么沙县小吃/agent:那是加油费/好家伙，知道了, {verdict: none}]
+- [agent:哪一册打不开？/四年级上册，第三单元, {verdict: none}]
+- [agent:可以换宁夏枸杞和云南普洱，要换吗？/那不换了, {verdict: none}]
+- [市中区嘉定中路8号/agent:哪个市？/乐山，有大佛那个乐山, {city: 乐山市, town: null}]

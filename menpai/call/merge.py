@@ -63,12 +63,12 @@ def _stem(division: str) -> str:
 
 def _echoes_the_path(mention: Mention, resolution: Resolution) -> bool:
     """凤贤南桥 is 奉贤区南桥镇 over again, and no estate."""
-    name = mention.value
+    name, echoed = mention.value, 0
     for division in resolution.decided:
         stem = _stem(division.name)
         if sound_alike(name[: len(stem)], stem):
-            name = name[len(stem) :]
-    return not name and not _ends_as_a_name(mention)
+            name, echoed = name[len(stem) :], echoed + 1
+    return not name and (echoed > 1 or not _ends_as_a_name(mention))
 
 
 def _without_asides(mentions: Sequence[Mention], is_located: bool) -> list[Mention]:
@@ -95,7 +95,7 @@ def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
         # A name said again a little differently is a correction. Another name is more often a
         # landmark or a pick-up point, so the first one stands.
         equals = [group for group in groups if _standing(group)[:2] == _standing(best)[:2]]
-        first = min(equals, key=lambda group: (not _is_whole_name(group), group[0].when))
+        first = min(equals, key=lambda group: (-_wholeness(group), group[0].when))
         best = max((group for group in equals if _is_alike(group, first)), key=_standing)
     chosen = [best]
     while follower := next(
@@ -131,8 +131,11 @@ def _standing(group: Sequence[Mention]) -> tuple[bool, bool, int, int]:
     return bool(standing), bool(own), last.turn or 0, last.start
 
 
-def _is_whole_name(group: Sequence[Mention]) -> bool:
-    return any(m.weight >= _SURE and (_ends_as_a_name(m) or m.label == "poi") for m in group)
+def _wholeness(group: Sequence[Mention]) -> int:
+    """An estate's name need have no ending, but one that is sure to be an estate's goes first."""
+    sure = [mention for mention in group if mention.weight >= _SURE]
+    is_name = any(_ends_as_a_name(m) or m.label == "poi" for m in sure)
+    return is_name + any(cue("<estate_suffix>$").search(m.value) for m in sure)
 
 
 def _ends_as_a_name(mention: Mention) -> bool:

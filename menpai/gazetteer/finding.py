@@ -39,7 +39,7 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
         pieces = _tiling(start, end, known)
         if label in LEVELS:
             weight = _WITH_SUFFIX if len(pieces) > 1 else _LABELLED
-            support |= dict.fromkeys(pieces or [(start, end)], weight)
+            support |= dict.fromkeys(pieces or _unlisted(text, start, end, known), weight)
         elif len(pieces) > 1 and _in_line(text, pieces):
             support |= dict.fromkeys(pieces, _WITH_SUFFIX)
     firm = [edges for edges in known if support[edges] >= FIRM]
@@ -78,6 +78,16 @@ def _tiling(start: int, end: int, known: list[Edges]) -> list[Edges]:
         if a in reach and b <= end and (b not in reach or len(reach[a]) + 1 < len(reach[b])):
             reach[b] = [*reach[a], (a, b)]
     return reach.get(end, [])
+
+
+def _unlisted(text: str, start: int, end: int, known: list[Edges]) -> list[Edges]:
+    """重庆南按区 is a city and a misheard district of it, though the model took it for one name."""
+    for middle in sorted((b for a, b in known if a == start and b < end - 1), reverse=True):
+        parents = [d for d in gazetteer().named(text[start:middle]) if d.level != "town"]
+        alike = resembling(text[middle:end], parents) if parents else {}
+        if any(d.level != "town" and _fits(d, parents, ()) for d in alike):
+            return [(start, middle), (middle, end)]
+    return [(start, end)]
 
 
 def _in_line(text: str, pieces: Sequence[Edges]) -> bool:

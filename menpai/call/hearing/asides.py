@@ -26,7 +26,7 @@ def with_asides(text: str, mentions: Sequence[Mention], context: Context) -> lis
     asides = {m for m in mentions if _is_stray(m, claims, text, context)}
     for run in _runs(text, claims):
         # 哈尔滨红肠 is not two kinds of thing, though the tagger took 红肠 for a district.
-        real = [m for m in run if m.label != PLACE or m not in asides]
+        real = [m for m in run if m.label == "subpoi" or m not in asides]
         if not _is_meant(real, text, context):
             asides.update(run)
     judged = []
@@ -53,7 +53,13 @@ def _is_stray(mention: Mention, claims: Sequence[Mention], text: str, context: C
         )
         unlike_any = not is_known and not resembling(mention.value) and context.asked not in LEVELS
         is_beside = cue("的?<beside>").match(text, mention.end)
-        return unlike_any or bool(is_beside) or _is_a_late_town(mention, claims, text, context)
+        is_late = _is_a_late_town(mention, claims, text, context)
+        return (
+            unlike_any
+            or bool(is_beside)
+            or is_late
+            or _opens_a_name(mention, claims, text, context)
+        )
     if mention.label not in ("poi", "subpoi") or _ends_as_a_name(mention):
         return False
     if mention.label == "subpoi":
@@ -61,7 +67,26 @@ def _is_stray(mention: Mention, claims: Sequence[Mention], text: str, context: C
     has_estate = "poi" in context.known or any(
         m.label == "poi" and m.weight > mention.weight and m.end != mention.start for m in claims
     )
-    return has_estate and mention.weight < _LIKELY and not context.checking
+    is_unbidden = context.asked == OTHER and not cue("<repair>").search(text, 0, mention.start)
+    return has_estate and (mention.weight < _LIKELY or is_unbidden) and not context.checking
+
+
+def _opens_a_name(place: Mention, claims: Sequence[Mention], text: str, context: Context) -> bool:
+    """Once the call is placed, 兰州拉面 and 万安，万安公寓 do not move it."""
+    is_short = Form.FULL not in gazetteer().named(place.value).values()
+    if (
+        "district" not in context.known
+        or not is_short
+        or cue("<repair>").search(text, 0, place.start)
+    ):
+        return False
+    after = next((m for m in claims if m.start >= place.end), None)
+    if after and cue("<gap>+").fullmatch(text, place.end, after.start):
+        return after.label != PLACE and after.value.startswith(place.value)
+    leads_on = after and after.start == place.end and after.label in (PLACE, "road", "community")
+    return not leads_on and not cue(f"{_CLOSES}|<small_talk>|<division_suffix>").match(
+        text, place.end
+    )
 
 
 def _is_a_late_town(place: Mention, claims: Sequence[Mention], text: str, context: Context) -> bool:
@@ -106,11 +131,12 @@ def _is_meant(run: Sequence[Mention], text: str, context: Context) -> bool:
     """Two kinds of thing in a row are an address. One alone is judged by the words around it."""
     likely = [m for m in run if m.label != "poi" or m.weight >= _LIKELY or _ends_as_a_name(m)]
     kinds = {m.value if m.label == PLACE else m.label for m in likely}
-    if kinds <= {LOOSE, "roadno"} and context.asked in (OTHER, "phone"):
+    is_bare = all(m.label == LOOSE or cue("[0-9]+号").fullmatch(m.value) for m in likely)
+    if is_bare and context.asked in (OTHER, "phone"):
         return False
     unasked = context.asked not in (WHOLE, "road", "roadno", "poi")
     names = [m for m in run if m.label not in (*DEFAULT_SUFFIXES, LOOSE)]
-    has_block = any(m.label in ("houseno", "cellno") for m in run)
+    has_block = any(m.label == "houseno" for m in run)
     if unasked and not (context.known or has_block) and names and all(map(_is_a_word, names)):
         return False
     if len(run) > 1 and len({m.value for m in run}) == 1 and run[0].label == PLACE:
@@ -124,9 +150,10 @@ def _is_meant(run: Sequence[Mention], text: str, context: Context) -> bool:
 
 def _is_a_word(mention: Mention) -> bool:
     """Too little to begin an address that nobody asked for."""
+    if mention.label in ("road", "community"):
+        return not cue("(?:<finished>|<name_ending>|[道段线])$").search(mention.value)
     is_named = len(mention.value) > 2 and _ends_as_a_name(mention)
-    is_highway = mention.label == "road" and cue("高[速架铁]").search(mention.value)
-    return bool(is_highway) or (mention.label in ("poi", "subpoi") and not is_named)
+    return mention.label in ("poi", "subpoi") and not is_named
 
 
 def _ends_as_a_name(mention: Mention) -> bool:
@@ -143,6 +170,9 @@ def _is_meant_alone(mention: Mention, text: str, context: Context) -> bool:
     if label == PLACE:
         is_repair = closes and cue("<repair><gap>*$").search(before)
         return bool(is_repair) or _is_a_meant_place(mention, context, opens, closes, queried)
+    is_bidden = context.asked in (WHOLE, "town", "community", "road", "roadno", "poi")
+    if _is_a_word(mention) and not is_bidden and not cue("<repair>|[叫住]").search(before):
+        return context.checking and label in context.known and opens and closes
     if context.speaker != "caller" and label not in context.known:
         if queried or cue("[写填留].{0,2}$").search(before):
             return True

@@ -25,16 +25,8 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
     kept: list[Tagged] = []
     for entity in entities:
         entity = entity._replace(label="subpoi" if entity.label == "person" else entity.label)
-        if entity.label in NAMES:
-            lead_in = cue("<no_start_of_a_name>{1,4}(?=...)").match(text, *entity[:2])
-            entity = entity._replace(start=lead_in.end() if lead_in else entity.start)
-            if after := cue("(?<=.[路街道巷])(?:上|上?的|[上里]面|这边)$").search(
-                text, *entity[:2]
-            ):
-                entity = entity._replace(end=after.start())
-            if entity.label != "poi" and cue("<names_poi>[叫是]$").search(text, 0, entity.start):
-                entity = Tagged(*entity[:2], "poi", max(_BY_POSITION, entity.probability))
-        if not cue("<field_name>|<filler>+").fullmatch(text, entity.start, entity.end):
+        entity = _relabelled(text, _trimmed(text, entity) if entity.label in NAMES else entity)
+        if not cue("<no_name_at_all>").fullmatch(text, entity.start, entity.end):
             kept.append(entity)
     for name in list(kept):
         if name in kept and (end := _true_end(text, name, kept)) > name.end:
@@ -46,6 +38,29 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
             kept = taking(kept, Tagged(*found.span(1), "subroad", road.probability))
             kept = taking(kept, Tagged(*found.span(2), "intersection", road.probability))
     return sorted(kept)
+
+
+def _trimmed(text: str, name: Tagged) -> Tagged:
+    lead_in = "(?:街|<field_name>)[是叫](?=..)|<no_start_of_a_name>{1,4}(?=...)"
+    if before := cue(lead_in).match(text, name.start, name.end):
+        name = name._replace(start=before.end())
+    lead_out = "(?<=.[路街道巷])(?:上|上?的|[上里]面|这边)$|(?<=..)[写填]$"
+    after = cue(lead_out).search(text, name.start, name.end)
+    return name._replace(end=after.start()) if after else name
+
+
+def _relabelled(text: str, entity: Tagged) -> Tagged:
+    """By the words of the name, or those before it."""
+    start, end, label, probability = entity
+    sure = max(_BY_POSITION, probability)
+    if label == "town" and cue("(?:路|[东西南北中大]道)$").search(text, start, end):
+        return entity._replace(label="road")
+    if label in NAMES and cue("<names_poi>[叫是]$").search(text, 0, start):
+        return Tagged(start, end, "poi", sure)
+    is_filed_under = label in NAMES and text.endswith("按", 0, start)
+    if is_filed_under and any(d.level == "district" for d in gazetteer().named(text[start:end])):
+        return Tagged(start, end, "district", sure)
+    return entity
 
 
 def _true_end(text: str, name: Tagged, entities: Sequence[Tagged]) -> int:

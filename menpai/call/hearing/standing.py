@@ -81,10 +81,12 @@ def with_notes(text: str, words: str, mentions: Sequence[Mention]) -> list[Menti
     kept, stretches = [], []
     for mention in mentions:
         relation = cue("的?[正斜]?(?:<beside>|背后|底下)").match(text, mention.end)
-        lead = cue("<landmark_before>(?:<filler>|个)*$").search(text, 0, mention.start)
-        is_spot = cue("[东南西北正后侧大]门|.{0,4}(?:驿站|柜|门卫室?|前台)|地铁.*").fullmatch(
-            mention.value
+        lead = cue("(?:<landmark_before>|<instruction>)(?:<filler>|[个的])*$").search(
+            text, 0, mention.start
         )
+        is_spot = cue(
+            "[东南西北正后侧大]门|.{0,4}(?:驿站|柜|门卫室?|前台)|地铁.*|门口|楼下|小卖部"
+        ).fullmatch(mention.value)
         if mention.label in ("poi", "subpoi") and (relation or lead or is_spot):
             end = relation.end() if relation else mention.end
             stretches.append((lead.start() if lead else mention.start, end))

@@ -33,7 +33,7 @@ _MISHEARD_SUFFIXES = {
     "houseno": (("(?<=.)[洞动冻]$", "栋"), ("[撞壮状]$", "幢")),
     "cellno": (("[单丹][元员圆园原]$", "单元"),),
 }
-_LETTERS = str.maketrans("诶欸哎唉必比逼毕币第弟迪滴", "AAAABBBBBDDDD")
+_LETTERS = str.maketrans("诶欸哎唉必比逼毕币第弟迪滴地帝", "AAAABBBBBDDDDDD")
 
 
 def to_digits(text: str) -> str:

@@ -108,11 +108,10 @@ class _Mender:
             return
         if loose.aside and not (replies and len(loose.value) in _ROOM_LENGTHS):
             return
-        longer = (m.value for m in self.heard.claims if m.label in (LOOSE, "roomno"))
-        if not (wrong or same) and any(
-            loose.value in n and len(n) > 2 > len(loose.value) for n in longer
-        ):
-            # 拐是七，一七零三 stresses one digit of the longer number.
+        others = (m for m in self.heard.claims if m != loose and m.stance != "denied")
+        is_incidental = len(loose.value) < _ROOM_LENGTHS[0] and not (wrong or same)
+        if is_incidental and any(m.label in (LOOSE, *DEFAULT_SUFFIXES) for m in others):
+            # 零四，幺幺零四 stresses a piece of the other number, and 八十没问题，是5栋 is a price.
             return
         alike = [m for m in numbers if _has_shape(bare_number(m.value), loose.value)]
         alike.sort(key=lambda m: -_likeness(bare_number(m.value), loose.value))

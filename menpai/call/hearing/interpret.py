@@ -25,6 +25,8 @@ from menpai.spans import blanked
 
 _AS_AN_ANSWER = 0.9
 _A_GUESS = 0.8
+# 诶 alone may be the block, or only a grunt.
+_A_LETTER = 0.6
 _LONGEST_YES, _MOST_SPELLINGS = 12, 20
 
 
@@ -71,10 +73,8 @@ def interpret(said: str, context: Context, tag: Callable[[str], Sequence[Tagged]
 
 def _mentions(said: str, text: str, tagged: Sequence[Tagged], context: Context) -> list[Mention]:
     asked = context.asked
-    if asked == "houseno" and (
-        letter := cue("(?![诶欸哎唉])(<letter_sound>)<pause>*").fullmatch(text)
-    ):
-        return list(_details(said, text, [Tagged(*letter.span(1), asked, _A_GUESS)]))
+    if asked == "houseno" and (letter := cue("(?![哎唉])(<letter_sound>)。?").fullmatch(text)):
+        return list(_details(said, text, [Tagged(*letter.span(1), asked, _A_LETTER)]))
     if len(text) < _LONGEST_YES and cue("(?:<backchannel>|<agreement>)+").fullmatch(text):
         return []
     if asked in LEVELS and (answer := _as_an_answer(said, text, asked, tagged)):

@@ -26,6 +26,9 @@ def tidied(text: str, entities: Sequence[Tagged]) -> list[Tagged]:
     for entity in entities:
         entity = entity._replace(label="subpoi" if entity.label == "person" else entity.label)
         entity = _relabelled(text, _trimmed(text, entity) if entity.label in NAMES else entity)
+        after_a_road = kept and kept[-1].label in ("road", "roadno", *LEVELS)
+        if entity.label == "subpoi" and after_a_road:
+            entity = entity._replace(label="poi")
         if not cue("<no_name_at_all>").fullmatch(text, entity.start, entity.end):
             kept.append(entity)
     for name in list(kept):

@@ -11,7 +11,7 @@ _WHERE = "(?P<where><first_digits>|<middle_digit>|<last_digits>|<nth_digit>)"
 _ENDS = "(?=<gap>|不|$)"
 _DIGIT_EDITS = (
     f"{_WHERE}(?:的|数字?|<gap>){{0,6}}(?:不是)?(?P<old><digit>{{1,2}})?"
-    f"(?:<gap>|[我给说报记写弄念读看输填打]|错了|不对)*<becomes>(?P<new><numeral>{{1,3}}){_ENDS}"
+    f"(?:<gap>|[我给说讲报记写弄念读看输填打]|错了|不对)*<becomes>(?P<new><numeral>{{1,3}}){_ENDS}"
     "(?:<gap>*不是(?P<denied><digit>{1,2})(?!<numeral>))?",
     "(?P<number><numeral>{2,})[号室栋]?(?:那个|里面?的|的)(?P<old><digit>)(?:<gap>|错了|不对)*"
     f"<becomes>(?P<new><digit>){_ENDS}",

@@ -176,6 +176,9 @@
 - [深圳宝安区民治大道8号/agent:我这边显示在龙华区/哦对，你按龙华写, {district: 龙华区}]
 - [株洲芦淞区湘江名都7栋1809/agent:好/倒数第二位是一，不是零, {roomno: 1819室}]
 - [赣州南康区家和苑16栋1201/agent:6号送可以吗？/可以。房号我报错了，应该是1202, {roomno: 1202室}]
+- [agent:请讲/惠州惠城区麦地路36号丰湖雅庭5栋1008/agent:麦地路36号9栋1008，上楼费80，对吗/八十没问题，栋数不对，是5栋, {roadno: 36号, houseno: 5栋}]
+- [agent:请讲/威海环翠区望海园33号楼204/楼号我给错了，35，33是原先租的, {houseno: 35栋, cellno: null}]
+- [agent:请讲/漳州芗城区胜利西路，芙蓉苑，8栋302/agent:胡龙苑8栋302，对吧？/不对啦，芙蓉苑, {formatted: 福建省漳州市芗城区胜利西路芙蓉苑8栋302室}]
 
 # What was not understood keeps the address from being accepted
 - [agent:请讲/南昌西湖区朝阳水岸9栋1603/agent:好/哎呀看岔了，那俩数应该是一八, {verdict: confirm}]

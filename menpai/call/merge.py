@@ -80,7 +80,8 @@ def _without_asides(mentions: Sequence[Mention], is_located: bool) -> list[Menti
         if any(mention.value == other.value for other in meant):
             return True
         is_name = mention.label in ("road", "community", "poi") and not mention.is_hearsay
-        is_likely = _ends_as_a_name(mention) or (is_located and mention.weight >= _SURE)
+        is_sure = mention.weight >= _SURE and not cue("<reads_as_talk>").search(mention.value)
+        is_likely = _ends_as_a_name(mention) or (is_located and is_sure)
         return not names and is_name and is_likely
 
     return [mention for mention in mentions if not mention.aside or counts(mention)]

@@ -60,7 +60,7 @@ def unmoved(state: CallState, heard: Heard) -> CallState:
     # A greeting before the first question has been put is no failed answer.
     if state.prompt_turn is None and not state.turns:
         return state
-    strays = not heard.mentions and len(cue("<gap>").sub("", heard.text)) >= _OFF_TOPIC
+    strays = not heard.claims and len(cue("<gap>").sub("", heard.text)) >= _OFF_TOPIC
     return failed(replace(state, asking=replace(asking, preface="off_topic" if strays else "")))
 
 

@@ -20,7 +20,8 @@ def test_a_call_goes_in_and_one_standard_address_lands_in_the_database(server):
     assert opening["type"] == "state" and opening["result"]["verdict"] == "none"
     assert [(r["type"], r["id"]) for r in replies] == [("reply", t["id"]) for t in TURNS]
     assert "哪条路" in replies[0]["text"]
-    assert ADDRESS in replies[2]["text"] and "幺五零二" in replies[2]["speech"]
+    assert "湖南省长沙市岳麓区枫林三路208号" in replies[1]["text"]
+    assert "桂语山居6栋1单元1502室" in replies[2]["text"] and "幺五零二" in replies[2]["speech"]
     assert ["已保存" in reply["text"] for reply in replies] == [False, False, False, True]
     assert rows(server.db_url, SAVED, id="whole") == [(ADDRESS, "confirmed")]
     assert "枫林" not in server.log.read_text()

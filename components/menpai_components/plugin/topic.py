@@ -11,8 +11,9 @@ from menpai.result import CallResult, Result
 
 _QUESTION = re.compile(r"[吗么呢?？]\W*$|有没有|能不能|怎么|多久|多少钱|几[天点]|什么时候")
 _DIVISIONS = {"province", "city", "district", "town"}
-# A message that does to the call only what one of these would do has not been understood.
-_BESIDE_THE_POINT = ("今天天气很热", "你们几点下班")
+# A message that does to the call only what one of these would do has not been understood. The
+# bot words its reply to a short one and to a long one differently.
+_BESIDE_THE_POINT = ("你们几点下班", "你们明天晚上几点钟下班")
 # A classifier that is this sure has seen the phrase: 取消订单 is not about the address.
 _SURE = 0.9
 

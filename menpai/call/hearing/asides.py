@@ -139,6 +139,8 @@ def _is_meant(run: Sequence[Mention], text: str, context: Context) -> bool:
     has_block = any(m.label == "houseno" for m in run)
     if unasked and not (context.known or has_block) and names and all(map(_is_a_word, names)):
         return False
+    if all(_is_a_word(m) and cue("<reads_as_talk>").search(m.value) for m in run):
+        return False
     if len(run) > 1 and len({m.value for m in run}) == 1 and run[0].label == PLACE:
         # 湖北的湖北的 insists.
         return True

@@ -76,6 +76,11 @@ small_talk: [
   <hand_over>, <restart>, <cancel>, <patience>, <repeat>, <ignorance>, <withdrawal>, '^<agreement>+$',
   '(?:快递|师傅|电话|手机|地址|稍等|麻烦|收到|知道|明天|今天|[上下中]午|晚上|马上|现在|尽快|门口|楼[上下]|家里|单位|临街|本地|农村|乡下|下边|再见)',
 ]
+# Characters far more common in talk than in names. A name alone, with no ending to vouch for it, is
+# talk if it has one of the first kind or two of the second.
+only_in_talk: ['[的我是了您这不到吗退呢么请要订在就还哦给你那问款已买看帮什们需怎换改吧等说也票价啊他去刚只但费错哪询拒寄催告把昨咱几让否嗯找按该着急或账跟拍歉呀很抱拿啥嘛走稍填些啦慢掉坏送没查]']
+often_in_talk: ['[货个单以可能取好收亲申点消系配话边提快现为件回用候想今接售来间处递直谢过修如示显重法题知付员预无核待多打出返面确再烦麻因两选完卡注样作议对更约息签期排次审其应操功午认尽择调差补持质短式己使试况咨户记反又便准未证最降忙从缺续页算及早暂另较充拆位录迟误非此值存决感有会下上发时真气包装]']
+reads_as_talk: ['<only_in_talk>', '<often_in_talk>.*<often_in_talk>']
 no_name_at_all: ['[号路街楼]?[和跟与]<field_name>', '<field_name>(?:[和跟与]<field_name>)?', '<filler>+', '[一那这哪][家个].*', '第<numeral>+[课页章节步]', '[前后里外][头面边]']
 no_name_of_a_road: [
   '[0-9]+路', '.?十.?路', '<number>排', '(?:[上下]班|回家)路', '(?:水泥|柏油|高速|[马土山小大公原半顺迷走修断主辅线网电])路', '.*[那这一哪]条.*', '.*(?:在修|门修|封|堵|挡|[绕问])路',

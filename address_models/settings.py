@@ -19,7 +19,7 @@ class TaggerSettings:
 
 @dataclass(frozen=True)
 class ParserSettings:
-    epochs: int = 20
+    epochs: int = 7
     sp: int = 7
     learning_rate: float = 2e-3
     hidden_size: int = 200

@@ -19,8 +19,9 @@ from address_models.parser.sentences import Sentence, encode
 from address_models.settings import ParserSettings
 from address_models.training import Run, fingerprint
 
-# An epoch has all the labelled addresses, and this many taught ones for each.
-TAUGHT_TO_ONE_LABELLED = 3
+# An epoch has all the labelled addresses, and this many taught ones for each. The labels are
+# noisy, so a few long epochs do better than many short ones.
+TAUGHT_TO_ONE_LABELLED = 6
 
 
 class Corpora(NamedTuple):

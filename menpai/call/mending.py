@@ -66,6 +66,7 @@ class _Mender:
     def __init__(self, heard: Heard, evidence: Evidence, read_turn: int | None) -> None:
         self.heard, self.read_turn = heard, read_turn
         self.evidence = list(evidence)
+        self.settled = ""  # the characters that this turn has spelled so far
         self.said = [m for m in heard.mentions if m.label != LOOSE]
         self.repairs = [m for m in heard.repairs if m.label != LOOSE]
 
@@ -186,8 +187,9 @@ class _Mender:
         ):
             for in_the_ending in (False, True):
                 for name in names:
-                    value = _respelled(name.value, spelling, fits, in_the_ending)
+                    value = _respelled(name.value, spelling, fits, in_the_ending, self.settled)
                     if value and _may_become(name, value):
+                        self.settled += character
                         self._rename(name, value, spelling)
                         return True
         # A numeral is spelled to stress a number that the turn has given already.
@@ -210,11 +212,12 @@ class _Mender:
 
 
 def _respelled(
-    name: str, spelling: Spelling, fits: Callable[[str], bool], in_the_ending: bool
+    name: str, spelling: Spelling, fits: Callable[[str], bool], in_the_ending: bool, settled: str
 ) -> str | None:
     """The 家 of 家园 is seldom misheard, so it is the last resort."""
     ending = not in_the_ending and cue("(?<=..)(?:<name_ending>|<finished>)$").search(name)
     spots = [i for i in range(ending.start() if ending else len(name)) if fits(name[i])]
+    spots = [i for i in spots if name[i] not in settled] or spots
     if not spots or (not spelling.misheard and any(name[i] == spelling.character for i in spots)):
         return name if spots else None
     return name[: spots[0]] + spelling.character + name[spots[0] + 1 :]

@@ -131,6 +131,8 @@ def _agreed(state: CallState, address: Address) -> CallState:
     agreed = [part for part in address.parts if part.value and _was_read(part, state)]
     whole = all(part in agreed for part in address.details if part.label) and bool(address.details)
     mentions = revising.confirm(state.mentions, address, agreed)
+    # A yes that settles nothing has to count, or the same question could be put for ever.
+    in_vain = mentions == state.mentions or (state.prompt and state.prompt.field == WHOLE)
     state = replace(state, mentions=mentions, asking=replace(state.asking, failures=0, preface=""))
     if whole:
         stand_in = state.stand_in and "sender"
@@ -140,7 +142,7 @@ def _agreed(state: CallState, address: Address) -> CallState:
     # What is saved is exactly what was agreed to. If it differs at all, it is read back again.
     if whole and verdict(after) == "accept" and after.formatted() == address.formatted():
         return replace(state, status="confirmed")
-    return pacing.tried(state) if state.prompt and state.prompt.field == WHOLE else state
+    return pacing.tried(state) if in_vain else state
 
 
 def _was_read(part: Part, state: CallState) -> bool:

@@ -119,10 +119,11 @@ def confirm(evidence: Evidence, address: Address, agreed: Sequence[Part]) -> Evi
     sources = {mention for part in details for mention in part.evidence}
     labels = {m.label for m in sources if m.label != PLACE} | {part.label for part in details}
     places = {mention for part in agreed if part not in details for mention in part.evidence}
+    rivals = {name for part in agreed if part not in details for name in part.alternatives}
     kept = [
         replace(m, stance="confirmed") if m in places else m
         for m in evidence
-        if m.label not in labels and m not in sources
+        if m.label not in labels and m not in sources and (m in places or m.heard not in rivals)
     ]
     for part in address.details:
         if part.label and part.evidence and (part in details or sources & set(part.evidence)):

@@ -179,6 +179,8 @@
 - [agent:请讲/惠州惠城区麦地路36号丰湖雅庭5栋1008/agent:麦地路36号9栋1008，上楼费80，对吗/八十没问题，栋数不对，是5栋, {roadno: 36号, houseno: 5栋}]
 - [agent:请讲/威海环翠区望海园33号楼204/楼号我给错了，35，33是原先租的, {houseno: 35栋, cellno: null}]
 - [agent:请讲/漳州芗城区胜利西路，芙蓉苑，8栋302/agent:胡龙苑8栋302，对吧？/不对啦，芙蓉苑, {formatted: 福建省漳州市芗城区胜利西路芙蓉苑8栋302室}]
+- [大理市宁锦路286号峰峰湾/不是，是枫叶的枫，是凤凰的凤, {poi: 枫凤湾}]
+- [送到青海省海西那个得领哈市柯鲁柯镇/是的/柳阳村25号/对, {district: 德令哈市, status: confirmed}]
 
 # What was not understood keeps the address from being accepted
 - [agent:请讲/南昌西湖区朝阳水岸9栋1603/agent:好/哎呀看岔了，那俩数应该是一八, {verdict: confirm}]

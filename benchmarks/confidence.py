@@ -19,7 +19,7 @@ from menpai.gazetteer.table import LEVELS
 from menpai.numbers import bare_number
 from menpai.result import Result
 
-BANDS = (0.0, 0.61, 0.9, 0.98)
+BANDS = (0.0, 0.7, 0.9, 0.98)
 NUMBERS = ("roadno", "houseno", "cellno", "floorno", "roomno")
 NAMES = ("community", "road", "poi")
 

@@ -8,7 +8,7 @@ from menpai.result import ADDRESS_KEYS, CONTACT_KEYS, Field, Source
 
 Gist = tuple[tuple[str | None, str | None], ...]
 
-_SURE, _UNCONTESTED, _DOUBTED = 0.99, 0.9, 0.6
+_SURE, _UNCONTESTED, _DOUBTED, _DENIED = 0.99, 0.9, 0.8, 0.3
 
 
 @dataclass
@@ -35,8 +35,10 @@ class Part:
             return _SURE
         if not self.doubted:
             return min(self.confidence, _SURE)
+        if self.denied:
+            return min(self.confidence, _DENIED)
         # A guess that the gazetteer has and nothing disputes is seldom wrong.
-        uncontested = self.verified and not (self.alternatives or self.denied)
+        uncontested = self.verified and not self.alternatives
         return min(self.confidence, _UNCONTESTED if uncontested else _DOUBTED)
 
     def as_field(self) -> Field:

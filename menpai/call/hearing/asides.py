@@ -15,6 +15,7 @@ from menpai.questions import WHOLE
 # Enough to break a tie, and too little to fill a level.
 _A_HINT = 0.19
 _BARE, _MEANT, _LIKELY = 0.4, 0.8, 0.7
+_ASKS_FOR_A_NAME = (WHOLE, "road", "roadno", "poi")
 _CLOSES = (
     "(?:<closing>|<filler>){0,3}"
     "(?:$|<gap>|<tag_question>|<repair>|[哪几寄发搬]|什么|多少|<agreement>)"
@@ -52,12 +53,10 @@ def _is_stray(mention: Mention, claims: Sequence[Mention], text: str, context: C
             mention.value
         )
         unlike_any = not is_known and not resembling(mention.value) and context.asked not in LEVELS
-        is_beside = cue("的?<beside>").match(text, mention.end)
-        is_late = _is_a_late_town(mention, claims, text, context)
         return (
             unlike_any
-            or bool(is_beside)
-            or is_late
+            or bool(cue("的?<beside>").match(text, mention.end))
+            or _is_a_late_town(mention, claims, text, context)
             or _opens_a_name(mention, claims, text, context)
         )
     if mention.label not in ("poi", "subpoi") or _ends_as_a_name(mention):
@@ -134,7 +133,7 @@ def _is_meant(run: Sequence[Mention], text: str, context: Context) -> bool:
     is_bare = all(m.label == LOOSE or cue("[0-9]+号").fullmatch(m.value) for m in likely)
     if is_bare and context.asked in (OTHER, "phone"):
         return False
-    unasked = context.asked not in (WHOLE, "road", "roadno", "poi")
+    unasked = context.asked not in _ASKS_FOR_A_NAME
     names = [m for m in run if m.label not in (*DEFAULT_SUFFIXES, LOOSE)]
     has_block = any(m.label == "houseno" for m in run)
     if unasked and not (context.known or has_block) and names and all(map(_is_a_word, names)):
@@ -172,7 +171,7 @@ def _is_meant_alone(mention: Mention, text: str, context: Context) -> bool:
     if label == PLACE:
         is_repair = closes and cue("<repair><gap>*$").search(before)
         return bool(is_repair) or _is_a_meant_place(mention, context, opens, closes, queried)
-    is_bidden = context.asked in (WHOLE, "town", "community", "road", "roadno", "poi")
+    is_bidden = context.asked in (*_ASKS_FOR_A_NAME, "town", "community")
     if _is_a_word(mention) and not is_bidden and not cue("<repair>|[叫住]").search(before):
         return context.checking and label in context.known and opens and closes
     if context.speaker != "caller" and label not in context.known:
@@ -192,7 +191,7 @@ def _is_meant_alone(mention: Mention, text: str, context: Context) -> bool:
         return closes and bool(wanted or context.checking or repaired)
     if label == LOOSE and closes and cue("<repair>").search(text, max(0, start - 12), start):
         return len(mention.value) > 2 or opens
-    expected = context.asked in (WHOLE, "road", "roadno", "poi")
+    expected = context.asked in _ASKS_FOR_A_NAME
     if label in ("road", "community"):
         return closes or (opens and (expected or not context.labelled))
     if label in ("houseno", "cellno", "roomno") or (label == "poi" and expected):

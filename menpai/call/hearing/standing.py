@@ -53,11 +53,19 @@ def without_excuses(text: str, mentions: Sequence[Mention]) -> list[Mention]:
             and cue("<repair>").search(text, slip.end, m.start)
             for m in kept
         )
-        before = text[max(0, mention.start - _REPAIR_REACH) : mention.start]
-        insists = cue("(?:<repair>|<pause>[还就]?是|^[还就]是)<gap>*$").search(before)
-        if not mended or insists or mention.stance == "denied" or mention.label == PLACE:
+        if (
+            not mended
+            or mention.stance == "denied"
+            or mention.label == PLACE
+            or _insists(mention, text)
+        ):
             kept.append(mention)
     return kept
+
+
+def _insists(mention: Mention, text: str) -> bool:
+    before = text[max(0, mention.start - _REPAIR_REACH) : mention.start]
+    return bool(cue("(?:<repair>|<pause>[还就]?是|^[还就]是)<gap>*$").search(before))
 
 
 def _same_thing(first: Mention, second: Mention) -> bool:
@@ -123,10 +131,11 @@ def roles(words: str, mentions: Sequence[Mention], asked: Role | None) -> list[R
         ended = position >= 0 and cue("[。？?！!]").search(words, position, mention.start)
         # In 从苏州寄到无锡 the cue is 寄到; in 从苏州到无锡 it is a bare 到.
         onward = role == "sender" and bool(cue(" 到 *$").search(words, 0, mention.start))
-        theirs = [m for m, its in zip(mentions, found, strict=False) if its == role and m.stands]
-        if role in ("former", "sender") and _begins_anew(mention, theirs):
-            cues.append((mention.start, "destination"))
-            onward = True
+        if role in ("former", "sender"):
+            theirs = [m for m, r in zip(mentions, found, strict=False) if r == role and m.stands]
+            if _begins_anew(mention, theirs):
+                cues.append((mention.start, "destination"))
+                onward = True
         found.append(None if ended else "destination" if onward else role)
     return found
 

@@ -17,15 +17,13 @@ class Chain(NamedTuple):
 
 
 def viterbi(emissions: Array, chain: Chain) -> list[int]:
-    best = chain.start + emissions[0]
-    pointers = []
+    rows = [chain.start + emissions[0]]
     for emission in emissions[1:]:
-        options = best[:, None] + chain.transitions
-        pointers.append(options.argmax(0))
-        best = options.max(0) + emission
-    path = [int((best + chain.end).argmax())]
-    for back in reversed(pointers):
-        path.append(int(back[path[-1]]))
+        rows.append((rows[-1][:, None] + chain.transitions).max(0) + emission)
+    # Finding the best path's pointers again costs far less than keeping every tag's.
+    path = [int((rows.pop() + chain.end).argmax())]
+    for best in reversed(rows):
+        path.append(int((best + chain.transitions[:, path[-1]]).argmax()))
     return path[::-1]
 
 

@@ -27,7 +27,8 @@ def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
     by_label = defaultdict(list)
     for mention in _without_asides(list(_details(mentions, resolution)), bool(resolution.paths)):
         by_label[mention.label].append(mention)
-    return [part for label in ADDRESS_KEYS for part in _choose(label, by_label[label])]
+    labels = (label for label in ADDRESS_KEYS if label in by_label)
+    return [part for label in labels for part in _choose(label, by_label[label])]
 
 
 def _details(mentions: Sequence[Mention], resolution: Resolution) -> Iterator[Mention]:
@@ -89,8 +90,6 @@ def _without_asides(mentions: Sequence[Mention], is_located: bool) -> list[Menti
 
 def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
     groups = _groups([m for m in mentions if m.weight >= _LIKELY] or mentions)
-    if not groups:
-        return []
     best = max(groups, key=_standing)
     if label not in DEFAULT_SUFFIXES:
         # A name said again a little differently is a correction. Another name is more often a

@@ -68,10 +68,13 @@ class Server:
         return websockets.connect(url, max_size=None, open_timeout=60, ping_interval=None)
 
     def cpu_seconds(self) -> float:
-        return sum(self.process.cpu_times()[:2])
+        return sum(sum(process.cpu_times()[:2]) for process in self._with_workers())
 
     def megabytes(self) -> float:
-        return self.process.memory_info().rss / 2**20
+        return sum(process.memory_info().rss for process in self._with_workers()) / 2**20
+
+    def _with_workers(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children()]
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import socket
 import sys
 import warnings
 from contextlib import suppress
+from typing import Annotated
 
 import typer
 
@@ -13,14 +14,27 @@ from menpai import InputError
 from menpai_cli.options import DEFAULT_HOST, DEFAULT_PORT, Database, Host, Port, authority
 from menpai_cli.output import complain, fail, require
 
+# More would never be used: a server has that many turns in hand at most.
+_MOST_WORKERS = 8
 
-def serve(host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT, db: Database = None) -> None:
+Workers = Annotated[
+    int,
+    typer.Option(
+        min=0, max=_MOST_WORKERS, help="Processes that run the engine. With 0, the server does."
+    ),
+]
+
+
+def serve(
+    host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT, db: Database = None, workers: Workers = 2
+) -> None:
     """Run the bot, the sidebar, the API and the demo page."""
     require("bot", "rasa", "prometheus_client")
     from menpai.call.step import warm_up
     from menpai_components.logs import withhold_others
     from menpai_components.settings import is_loopback, read_settings
     from menpai_db.database import URL_SETTING, StorageError, default_url, open_database
+    from rasa_bot.engines import Engines
 
     # Rasa takes a while to import, so a wrong setting, port or database is found first.
     try:
@@ -43,10 +57,12 @@ def serve(host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT, db: Database = N
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", handlers=[log])
     # Rasa's imports warn of their own age, and reset any filter.
     warnings.showwarning = lambda *_, **__: None
-    from rasa_bot import server
-
     address = f"http://{authority(host, listener.getsockname()[1])}/"
-    server.serve(listener, lambda: typer.echo(f"menpai is ready at {address}"))
+    # The workers load their models while Rasa is imported.
+    with Engines(workers) as engines:
+        from rasa_bot import server
+
+        server.serve(listener, engines, lambda: typer.echo(f"menpai is ready at {address}"))
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -1,16 +1,13 @@
-"""The bot and its demo page in one process. None of Rasa's own HTTP routes is served."""
+"""The bot and its demo page on one socket. None of Rasa's own HTTP routes is served."""
 
+import gc
 import logging
 import socket
 from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path
 
-from rasa.core.agent import Agent
 from rasa.core.channels.channel import register
-from rasa.core.tracker_store import InMemoryTrackerStore
-from rasa.shared.core.domain import Domain
-from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.utils.log_utils import configure_structlog
 from sanic import HTTPResponse, Request, Sanic
 from sanic.exceptions import SanicException
@@ -18,8 +15,10 @@ from sanic.exceptions import SanicException
 from menpai_components import AddressChannel
 from menpai_components.desk import count_fault
 from menpai_components.faults import Fault
+from menpai_components.shared import call_service
 from menpai_components.web import Folder, error_response
-from rasa_bot.model import model_path
+from rasa_bot.agent import load_agent
+from rasa_bot.engines import Engines
 
 PAGE = Path(__file__).parent / "page"
 # Past this a body is not read at all. Our routes have a lower limit of their own.
@@ -28,21 +27,15 @@ _LARGEST_REQUEST = 2**20
 _BACKLOG = 2048
 
 
-class ForgetfulTrackerStore(InMemoryTrackerStore):
-    """The database owns each call. A kept tracker would only slow every turn and fill memory."""
-
-    async def save(self, tracker: DialogueStateTracker) -> None:
-        return None
-
-
-def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+def serve(listener: socket.socket, engines: Engines, on_ready: Callable[[], None]) -> None:
     """Answer on a bound socket until the process is told to stop."""
     # Left as it is, Rasa prints every message that it parses.
     configure_structlog(logging.WARNING)
     app = Sanic("menpai", configure_logging=False)
     app.config.REQUEST_MAX_SIZE = _LARGEST_REQUEST
+    call_service().run_turn = engines.run
     register([AddressChannel()], app, "/webhooks/")
-    app.ctx.agent = Agent.load(model_path(), tracker_store=ForgetfulTrackerStore(Domain.empty()))
+    app.ctx.agent = load_agent()
 
     files = Folder(PAGE)
 
@@ -53,6 +46,9 @@ def serve(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     app.add_route(page, "/<name>", name="file", strict_slashes=True)
     app.error_handler.add(Exception, _answer_error)
     app.register_listener(lambda *_: on_ready(), "after_server_start")
+    # Otherwise each full collection stops every call while it walks TensorFlow's objects.
+    gc.collect()
+    gc.freeze()
     app.run(sock=listener, backlog=_BACKLOG, access_log=False, motd=False)
 
 

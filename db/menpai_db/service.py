@@ -4,20 +4,23 @@ import random
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sqlalchemy.engine import Connection
 
 from menpai.call import editing
 from menpai.call.state import CallState
-from menpai.call.step import bot_line, step, summarise
+from menpai.call.step import bot_line, summarise
 from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_id, check_text
 from menpai.result import CallResult, Speaker, Turn
 from menpai_db import history, listing, records, upkeep
 from menpai_db.database import StaleWriteError, WriteQueue, default_url, open_database, transaction
 from menpai_db.listing import Cursor, StoredCall
 from menpai_db.records import Action, CallRecord
+
+Outcome = TypeVar("Outcome")
 
 MOST_ACTIONS = 2000
 _TRIES = 12
@@ -41,10 +44,16 @@ class Update(NamedTuple):
         return self.first_turn + len(self.result["turns"])
 
 
+def _run_here(_call_id: str, work: Callable[[], Outcome], /) -> Outcome:
+    return work()
+
+
 class CallService:
     def __init__(self, url: str | None = None) -> None:
         self._engine = open_database(url or default_url())
         self._writes = WriteQueue(self._engine)
+        # A server puts other processes here, so a turn's work is a function that pickles.
+        self.run_turn = _run_here
 
     def close(self) -> None:
         self._engine.dispose()
@@ -95,9 +104,8 @@ class CallService:
                 if earlier := _answered(connection, record, turn_id, text):
                     return Update(earlier, 0, record.version)
                 said = _stored_turns(connection, record)
-            record.add(text, "caller", turn_id)
-            record.add(bot_line(record.state), "agent")
-            return self._save(record, said)
+            work = partial(_with_exchange, record, text, turn_id)
+            return self._save(self.run_turn(call_id, work), said)
 
         return _until_fresh(attempt)
 
@@ -114,8 +122,8 @@ class CallService:
                 record = _load(connection, call_id)
                 if _sent_before(connection, record, turn_id, text, speaker):
                     return _update(record)
-            record.add(text, speaker, turn_id)
-            return self._save(record)
+            work = partial(_with_turn, record, text, speaker, turn_id)
+            return self._save(self.run_turn(call_id, work))
 
         return _until_fresh(attempt)
 
@@ -123,8 +131,8 @@ class CallService:
         """What the call would be after this turn, which is the result's only one."""
         with transaction(self._engine) as connection:
             record = _load(connection, call_id)
-        state, turn = step(record.state, text, speaker)
-        return {**summarise(state, call_id), "turns": [turn]}
+        record = self.run_turn(call_id, partial(_with_turn, record, text, speaker))
+        return {**record.result, "turns": record.new_turns}
 
     def edit(self, call_id: str, action_id: str, field: str, value: str | None) -> Update:
         check_text(field, "the field", LONGEST_TURN)
@@ -231,6 +239,18 @@ class CallService:
         with self._writes.transaction() as connection:
             record.save(connection)
         return _update(record, [*said, *record.new_turns])._replace(changed=True)
+
+
+def _with_turn(
+    record: CallRecord, text: str, speaker: Speaker | None, turn_id: str | None = None
+) -> CallRecord:
+    record.add(text, speaker, turn_id)
+    return record
+
+
+def _with_exchange(record: CallRecord, text: str, turn_id: str) -> CallRecord:
+    record.add(text, "caller", turn_id)
+    return _with_turn(record, bot_line(record.state), "agent")
 
 
 def _until_fresh(attempt: Callable[[], Update]) -> Update:

@@ -11,6 +11,7 @@ from menpai.address import Part
 from menpai.characters import sound_alike
 from menpai.divisions import beyond_the_path, label_of_unlisted
 from menpai.evidence import PLACE, Mention
+from menpai.gazetteer.names import stem
 from menpai.gazetteer.paths import Resolution
 from menpai.gazetteer.table import Form
 from menpai.language import cue
@@ -52,23 +53,19 @@ def _corrected(name: str, resolution: Resolution) -> str:
     """A recogniser that wrote 江阳区 as 将阳区 will have written its 江阳西路 so too."""
     for reading in resolution.readings:
         if reading.form is Form.SOUND and reading.division in resolution.decided:
-            wrong, right = map(_stem, (reading.mention.value, reading.division.name))
+            wrong, right = map(stem, (reading.mention.value, reading.division.name))
             if len(wrong) == len(right) > 1 and name.startswith(wrong):
                 return right + name[len(right) :]
     return name
-
-
-def _stem(division: str) -> str:
-    return cue("<division_suffix>$").sub("", division)
 
 
 def _echoes_the_path(mention: Mention, resolution: Resolution) -> bool:
     """凤贤南桥 is 奉贤区南桥镇 over again, and no estate."""
     name, echoed = mention.value, 0
     for division in resolution.decided:
-        stem = _stem(division.name)
-        if sound_alike(name[: len(stem)], stem):
-            name, echoed = name[len(stem) :], echoed + 1
+        short = stem(division.name)
+        if sound_alike(name[: len(short)], short):
+            name, echoed = name[len(short) :], echoed + 1
     return not name and (echoed > 1 or not _ends_as_a_name(mention))
 
 

@@ -47,7 +47,9 @@ for name in ("menpai", "menpai_db", "menpai_cli"):
 
 
 def run(*command, folder, status=0):
-    env = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "MENPAI_"))}
+    env = {
+        k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "MENPAI_", "ORT_"))
+    }
     done = subprocess.run(
         list(map(str, command)), cwd=folder, env=env, capture_output=True, text=True, timeout=1800
     )
@@ -126,12 +128,13 @@ def test_every_library_that_is_imported_is_declared(wheel):
 
 @pytest.mark.parametrize("python", ["oldest", "newest"])
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_core_runs_with_no_extra(wheel, tmp_path, source, python):
+def test_the_core_runs_with_no_extra(wheel, tmp_path, monkeypatch, source, python):
     if source == "git" and not (ROOT / ".git").exists():
         pytest.skip("the source is not a git checkout")
     interpreter = sys.executable if python == "oldest" else newest_python()
     target = wheel if source == "wheel" else f"menpai @ git+{ROOT.as_uri()}"
     menpai = install(tmp_path, interpreter, target)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     run(menpai.with_name("python"), "-c", IMPORT_THE_CORE, folder=tmp_path)
 
     parsed = run(menpai, "parse", ADDRESS, "--json", folder=tmp_path)
@@ -141,6 +144,11 @@ def test_the_core_runs_with_no_extra(wheel, tmp_path, source, python):
     replay = (menpai, "replay", "calls.jsonl", "--db", "sqlite:///calls.db")
     assert json.loads(run(*replay, "--json", folder=tmp_path).stdout)["formatted"] == ADDRESS
 
+    # ONNX Runtime's telemetry would keep its device id there.
+    assert not (tmp_path / "cache/Microsoft").exists()
+
+    on_postgres = (menpai, "export", "--db", f"postgresql:///menpai?host={tmp_path}")
+    assert "missing: psycopg2" in run(*on_postgres, folder=tmp_path, status=1).stderr
     assert 'pip install ".[bot]"' in run(menpai, "serve", folder=tmp_path, status=1).stderr
 
 

@@ -112,9 +112,12 @@ def _engine(url: str) -> Engine:
     try:
         parts = make_url(url)
         backend = parts.get_backend_name()
+        if parts.drivername == "postgresql":
+            # SQLAlchemy 2.1 would choose another driver than 1.4 does.
+            parts = parts.set(drivername="postgresql+psycopg2")
         options = _DRIVER_OPTIONS.get(backend, {})
         engine = create_engine(
-            url,
+            parts,
             future=True,
             hide_parameters=True,
             json_serializer=lambda value: msgspec.json.encode(value).decode(),

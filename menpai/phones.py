@@ -42,7 +42,8 @@ def find_phones(text: str) -> list[Phone]:
 
 def _plain_digits(text: str) -> str:
     """三个八 is 888 in its own three characters, and 四个零 takes the pause beside it as well."""
-    text = digit_by_digit(text)
+    # The 三 of 张三13812345678 is no digit of the number.
+    text = digit_by_digit(cue(rf"[一-鿿](?={_USUAL_GROUPS})(?<=<digit>)").sub(" ", text))
     text = re.sub(r"3个(\d)", r"\1\1\1", text)
     return re.sub(r"4个(\d)[ ，,]", r"\1\1\1\1", text)
 

@@ -10,6 +10,7 @@ from menpai.language import cue
 from menpai.phones import find_phones
 from menpai.spans import blanked
 from menpai.written.recipients import find_recipient
+from menpai.written.remarks import find_remarks
 
 _LABEL = (
     r"[【\[]\s*(?:{0})\s*[:：]?[】\]][:：]?"
@@ -18,6 +19,9 @@ _LABEL = (
 _REMARK = r"\s*(?:(?!<any_label>[:：])[^\n\t;；【])*"
 # A postcode, a local telephone number or an order: too long for any door.
 _CODE = r"[(（]?(?:邮编|邮政编码)?[:：]?[A-Za-z]*\d{6,}[Xx]?[)）]?"
+_SIGN_OF_AN_ORDER = (
+    r"\d{6}|[-\d ]{11}|[:：【\[收]|<pause>|<title>|<order_talk>|地址|<remark>|<of_a_remark>"
+)
 _LABELLED, _GUESSED = 0.99, 0.95
 
 
@@ -28,7 +32,7 @@ class Order(NamedTuple):
 
 
 def split_order(text: str, folded: str) -> Order:
-    if not cue(r"\d{6}|[-\d ]{11}|[:：【\[收]|<pause>|<title>|<order_talk>|地址").search(folded):
+    if not cue(_SIGN_OF_AN_ORDER).search(folded):
         return Order(folded, {}, [])
     phones = find_phones(folded)
     contact = {"phone": _part("phone", text, *phones[0], _LABELLED)} if phones else {}
@@ -46,6 +50,10 @@ def split_order(text: str, folded: str) -> Order:
         r"(?:^|(?<=<pause>))(?:<long_address_label>[是为]?|<order_talk>)",
     ):
         plain = blanked(plain, _spans(list(cue(pattern).finditer(plain))))
+
+    unlabelled = find_remarks(plain)
+    notes += [text[start:end] for start, end, _ in unlabelled]
+    plain = blanked(plain, unlabelled)
 
     if recipient := find_recipient(plain, phones, named.end() if named else None):
         start, end, cue_end = recipient

@@ -13,13 +13,16 @@ from menpai.gazetteer.paths import Resolution, resolve
 from menpai.gazetteer.table import LEVELS
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
 from menpai.normalise import normalise
-from menpai.questions import next_prompt
+from menpai.questions import Asking, next_prompt
 from menpai.report import report
-from menpai.result import ParseResult, entity
+from menpai.result import CONTACT_KEYS, ParseResult, entity
 from menpai.set_forms import road_end, set_forms
 from menpai.spans import overlap
 from menpai.verdict import verdict
 from menpai.written.orders import split_order
+
+# `ask_for` is for callers. Here the question has to show what keeps the address from `accept`.
+_NO_CONTACT = Asking(lacking=CONTACT_KEYS)
 
 
 def parse(text: str) -> ParseResult:
@@ -38,7 +41,7 @@ def parse_many(texts: Iterable[str]) -> list[ParseResult]:
     results: list[ParseResult] = []
     for text, plain, chunks in zip(texts, folded, models.parser().parse_many(folded), strict=True):
         address = _address(text, plain, chunks)
-        prompt = None if verdict(address) == "accept" else next_prompt(address)
+        prompt = None if verdict(address) == "accept" else next_prompt(address, _NO_CONTACT)
         results.append({**report(address, prompt), "chunks": [entity(text, *c) for c in chunks]})
     return results
 

@@ -46,6 +46,8 @@ class Asking(Struct, frozen=True, omit_defaults=True):
     tries: int = 0
     # The caller said no to a read-back, and has not yet said what is wrong.
     refused: bool = False
+    # The caller wants another address than this, and has not yet given it.
+    disowned: bool = False
     # Fields that the caller does not know, or that the address does not have.
     lacking: tuple[str, ...] = ()
     # The last read-back that the caller answered with a correction.
@@ -77,6 +79,8 @@ def next_prompt(address: Address, asking: Asking | None = None, by_bot: bool = F
     asking = asking or Asking()
     if is_empty(address):
         return Prompt("ask", WHOLE, asking.say("address"))
+    if asking.disowned:
+        return Prompt("ask", WHOLE, asking.say("other_address"))
     for part in address.parts:
         if part.denied and part.label in (*LEVELS[1:], *_ASKED_ANEW):
             text = asking.say(part.label, place=_before(address, part.label))

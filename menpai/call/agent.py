@@ -85,7 +85,7 @@ def _is_a_date(mention: Mention) -> bool:
 
 def _reads_back(heard: Heard) -> bool:
     """The words that count are those of the sentences that hold the address."""
-    if cue("(?:可以|建议您?|请您?)[到去]|前往").search(heard.words):
+    if cue("(?:可以|建议您?|请您?)[到去]|前往|<own_premises>").search(heard.words):
         return False
     kinds = {(mention.label, mention.level) for mention in heard.claims}
     rest = cue("<gap>|<agreement>|<courtesy>|<frame>").sub("", heard.words)

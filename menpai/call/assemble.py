@@ -29,7 +29,8 @@ _SETTLING = {"devzone": "<zone>$", "road": "大道[东西南北中]$", "roadno":
 
 def derive(state: CallState) -> Address:
     """Its parts are shared between calls to this, so they must not be changed."""
-    doubted = state.asking.refused or state.unsettled or state.stand_in == "former"
+    asking = state.asking
+    doubted = asking.refused or asking.disowned or state.unsettled or state.stand_in == "former"
     address = _address(state.mentions, state.contact, state.edits)
     return replace(address, doubted=doubted, others=list(state.others))
 

@@ -31,7 +31,7 @@ def confirm(state: CallState) -> CallState:
         status="confirmed",
         mentions=revising.confirm(state.mentions, address, agreed),
         edits=tuple(replace(edit, turn=state.turns) for edit in state.edits),
-        asking=replace(state.asking, refused=False),
+        asking=replace(state.asking, refused=False, disowned=False),
         unsettled=False,
         stand_in=None,
     )

@@ -40,6 +40,24 @@ def with_others(state: CallState, heard: Heard) -> CallState:
     return replace(state, mentions=revising.add(state.mentions, others, ())) if is_offer else state
 
 
+def with_disowning(state: CallState, heard: Heard) -> CallState:
+    """换个地址 leaves the address in doubt, until another is given or the caller returns to it."""
+    old, said = state.mentions, heard.claims
+    has_names = any(mention.label != PLACE for mention in _anchors(old))
+    # 对，还是寄公司 stands by it.
+    may_object = heard.context.speaker == "caller" and heard.intent != "agreement"
+    if has_names and may_object and cue("<disowning>").search(heard.words):
+        status = "open" if state.status == "confirmed" else state.status
+        state = replace(state, status=status, asking=replace(state.asking, disowned=True))
+    if not state.asking.disowned:
+        return state
+    renumbers = any(mention.label != PLACE for mention in said) and not _anchors(said)
+    if renumbers or _repeats(old, said) or cue("<keeping>").search(heard.words):
+        asking = replace(state.asking, disowned=False)
+        return replace(state, asking=asking, unsettled=state.unsettled or bool(said))
+    return state
+
+
 def make_way(state: CallState, heard: Heard) -> CallState:
     """Set the evidence aside if the turn begins another address.
 
@@ -52,7 +70,9 @@ def make_way(state: CallState, heard: Heard) -> CallState:
     relocates = bool(cue("<relocation>").search(heard.words))
     details = [m for m in old if m.stands and m.label not in (PLACE, NOTE)]
     names_anew = any(m.label != PLACE for m in _anchors(said)) and not _repeats(old, said)
-    if state.stand_in:
+    if state.asking.disowned:
+        moves = conflicts or names_anew
+    elif state.stand_in:
         moves = (heard.is_destination and not _repeats(old, said)) or conflicts
     else:
         moves = (conflicts and (heard.is_destination or names_anew)) or (relocates and renames)
@@ -63,7 +83,7 @@ def make_way(state: CallState, heard: Heard) -> CallState:
         state = _listing(state, old)
     stays = not any(m.label == PLACE for m in _anchors(said)) and state.stand_in != "sender"
     kept = tuple(m for m in old if m.label == PLACE and m.level != "town") if stays else _hints(old)
-    asking = replace(state.asking, read=(), lacking=())
+    asking = replace(state.asking, read=(), lacking=(), disowned=False)
     return replace(state, mentions=kept, stand_in=None, unsettled=stays, asking=asking)
 
 

@@ -21,7 +21,8 @@ def requested(state: CallState, heard: Heard) -> CallState | None:
     if heard.intent == "restart" and not heard.claims:
         asking = replace(CallState().asking, tries=state.asking.tries)
         return tried(CallState(turns=state.turns, edits=state.edits, asking=asking))
-    in_earnest = state.status != "confirmed" or cue("<withdrawal>").search(heard.words)
+    is_idle = state.status == "confirmed" or cue("<keeping>").search(heard.words)
+    in_earnest = not is_idle or cue("<withdrawal>").search(heard.words)
     if heard.intent == "cancel" and in_earnest and not heard.claims:
         return replace(state, status="cancelled")
     return None

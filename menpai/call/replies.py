@@ -35,6 +35,8 @@ def answer(state: CallState, heard: Heard) -> CallState:
             new = _agreed(new, after)
         stays = state.status == "handed_over" and state.has_human_agent
         new = pacing.progressed(replace(new, status=state.status if stays else "open"), state)
+    elif new.asking.disowned != state.asking.disowned:
+        new = pacing.tried(replace(new, asking=replace(new.asking, failures=0, preface="")))
     elif heard.intent == "agreement" and checking and not failed:
         return _agreed(new, after)
     elif heard.intent == "refusal" and (heard.repairs or heard.spellings) and not failed:
@@ -59,6 +61,7 @@ def _with_evidence(state: CallState, heard: Heard) -> tuple[CallState, Heard, bo
         whole = (m for m in state.mentions if m.turn != tail.turn or m.start < tail.start)
         state = replace(state, mentions=tuple(whole))
     state = _with_choice(_without_the_absent(state, heard), heard)
+    state = moving.with_disowning(state, heard)
     state = moving.make_way(moving.with_others(state, heard), heard)
     heard, evidence, failed = mend(heard, state.mentions, state.offered, state.prompt_turn)
     repairs = heard.repairs
@@ -136,7 +139,7 @@ def _agreed(state: CallState, address: Address) -> CallState:
     state = replace(state, mentions=mentions, asking=replace(state.asking, failures=0, preface=""))
     if whole:
         stand_in = state.stand_in and "sender"
-        asking = replace(state.asking, refused=False)
+        asking = replace(state.asking, refused=False, disowned=False)
         state = replace(state, unsettled=False, stand_in=stand_in, asking=asking)
     after = derive(state)
     # What is saved is exactly what was agreed to. If it differs at all, it is read back again.

@@ -139,7 +139,9 @@ def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
 
 
 def _reading(mention: Mention, division: Division, form: Form, likeness: float = 1) -> Reading:
-    worth = mention.weight * likeness * _FORM_WORTH[form] * _LEVEL_WORTH[division.level]
+    # A listed estate is no less sure for being listed under its town.
+    level = "district" if form is Form.LISTED else division.level
+    worth = mention.weight * likeness * _FORM_WORTH[form] * _LEVEL_WORTH[level]
     worth *= _STANCE_WORTH[mention.stance] * (_HEARSAY_WORTH if mention.is_hearsay else 1)
     if form not in (Form.FULL, Form.LISTED) and mention.level:
         worth *= 1 if division.serves_as(mention.level) else _OTHER_LEVEL_WORTH

@@ -45,6 +45,17 @@ def test_a_listed_estate_gives_its_district_and_is_verified(configure, read):
 
 
 @pytest.mark.parametrize("read", [menpai.parse, heard])
+def test_an_estate_listed_under_a_town_gives_that_town(configure, read):
+    configure("places: places.csv", places="名称,区划\n翠竹苑,杭州市余杭区五常街道\n")
+    assert read("翠竹苑3栋201")["formatted"] == "浙江省杭州市余杭区五常街道翠竹苑3栋201室"
+
+
+def test_parse_asks_about_its_doubt_and_not_for_a_name(configure):
+    configure("{places: places.csv, ask_for: [name]}", places=PLACES)
+    assert menpai.parse("杭州市滨江区翠竹苑3栋201")["question"]["field"] == "address"
+
+
+@pytest.mark.parametrize("read", [menpai.parse, heard])
 def test_the_list_corrects_a_mishearing_and_says_so(configure, read):
     configure("places: places.csv", places=PLACES)
     result = read("杭州余杭区京长大道8号")
@@ -80,9 +91,10 @@ def test_the_name_and_phone_are_asked_for_and_read_back(configure):
     )
 
 
-def test_a_caller_may_withhold_a_phone(configure):
+@pytest.mark.parametrize("words", ["不方便", "不方便说", "不留了"])
+def test_a_caller_may_withhold_a_phone(configure, words):
     configure("ask_for: [phone]")
-    assert heard("杭州西湖区文三路90号", "不方便", "对")["status"] == "confirmed"
+    assert heard("杭州西湖区文三路90号", words, "对")["status"] == "confirmed"
 
 
 def test_own_wording_replaces_only_its_lines(configure):

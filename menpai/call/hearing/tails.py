@@ -56,6 +56,8 @@ def join(text: str, context: Context) -> Joined:
 
 def _completes(tail: Tail, text: str, context: Context) -> bool:
     same_question = context.asked in (None, tail.asked)
+    if cue("(?:<spoken_suffix>|路)<said_of_a_field>").match(text):
+        return False
     if tail.text.endswith("号"):
         return bool(cue("[楼院](?:<gap>|<numeral>|$)").match(text))
     if number := cue("<numeral>+$").search(tail.text):

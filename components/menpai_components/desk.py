@@ -47,6 +47,8 @@ class Desk:
             peer.close(GOING_AWAY)
         await asyncio.gather(*(peer.closed() for peer in self.peers))
         await self.rooms.close()
+        # SQLite then folds its write-ahead log into the file.
+        self.service.close()
 
     def _can_write(self) -> bool:
         try:

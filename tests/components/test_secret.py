@@ -217,5 +217,6 @@ def test_sigterm_answers_the_turn_in_hand_and_logs_no_error(guarded):
             assert [frame["type"] for frame in client.rest()] == [kind]
             assert client.socket.close_code == 1001
     assert guarded.process.wait(60) == 0
+    assert not list(guarded.folder.glob("*-wal"))
     assert rows(guarded.db_url, "SELECT verdict FROM calls WHERE id = 'last'") == [("incomplete",)]
     assert guarded.log.read_text() == before

@@ -31,7 +31,7 @@ def erase(
     from menpai_db.service import CallService
 
     if bool(call_ids) == (older_than is not None):
-        fail("name the calls to erase or give --older-than, but not both")
+        raise typer.BadParameter("give either the calls to erase or --older-than")
     named = list(dict.fromkeys(call_ids or []))
     try:
         for call_id in named:

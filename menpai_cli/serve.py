@@ -49,7 +49,7 @@ def serve(
         warm_up()
     except (InputError, StorageError) as error:
         fail(str(error))
-    complain("loading the bot; the first start takes about a minute")
+    complain("loading the bot; this may take half a minute")
     _allow_many_sockets()
     os.environ |= {"RASA_TELEMETRY_ENABLED": "false", "TF_CPP_MIN_LOG_LEVEL": "3"}
     log = logging.StreamHandler()

@@ -68,8 +68,8 @@ def test_more_calls_than_a_batch(service, db_url, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "name the calls"),
-        (["c", "--older-than", "1d"], "not both"),
+        ([], "either"),
+        (["c", "--older-than", "1d"], "either"),
         (["--older-than", "0"], "a unit"),
         (["--older-than", "-1d"], "a unit"),
         (["--older-than", "9999999d"], "the most is"),

@@ -28,8 +28,9 @@ pins: | $(filter .tools/%,$(UV))
 	$(UV) pip compile pyproject.toml --all-extras --python $(PYTHON) --quiet \
 		--no-header --no-annotate --output-file constraints.txt
 
+# With pip, so that the docs' `pip install` lines reach this environment once it is activated.
 .venv/bot.installed: pyproject.toml constraints.txt | $(BIN)/python $(filter .tools/%,$(UV))
-	$(INSTALL) ".[bot]"
+	$(INSTALL) ".[bot]" pip
 	touch $@
 
 .venv/dev.installed: .venv/bot.installed | $(filter .tools/%,$(UV))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sqlalchemy.engine import Connection
 
@@ -19,8 +19,6 @@ from menpai_db import history, listing, records, upkeep
 from menpai_db.database import StaleWriteError, WriteQueue, default_url, open_database, transaction
 from menpai_db.listing import Cursor, StoredCall
 from menpai_db.records import Action, CallRecord
-
-Outcome = TypeVar("Outcome")
 
 MOST_ACTIONS = 2000
 _TRIES = 12
@@ -44,7 +42,7 @@ class Update(NamedTuple):
         return self.first_turn + len(self.result["turns"])
 
 
-def _run_here(_call_id: str, work: Callable[[], Outcome], /) -> Outcome:
+def _run_here(_call_id: str, work: Callable[[], CallRecord], /) -> CallRecord:
     return work()
 
 
@@ -132,7 +130,7 @@ class CallService:
         with transaction(self._engine) as connection:
             record = _load(connection, call_id)
         record = self.run_turn(call_id, partial(_with_turn, record, text, speaker))
-        return {**record.result, "turns": record.new_turns}
+        return _update(record, record.new_turns).result
 
     def edit(self, call_id: str, action_id: str, field: str, value: str | None) -> Update:
         check_text(field, "the field", LONGEST_TURN)

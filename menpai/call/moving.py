@@ -43,10 +43,9 @@ def with_others(state: CallState, heard: Heard) -> CallState:
 def with_disowning(state: CallState, heard: Heard) -> CallState:
     """换个地址 leaves the address in doubt, until another is given or the caller returns to it."""
     old, said = state.mentions, heard.claims
-    has_names = any(mention.label != PLACE for mention in _anchors(old))
     # 对，还是寄公司 stands by it.
     may_object = heard.context.speaker == "caller" and heard.intent != "agreement"
-    if has_names and may_object and cue("<disowning>").search(heard.words):
+    if _names(old) and may_object and cue("<disowning>").search(heard.words):
         status = "open" if state.status == "confirmed" else state.status
         state = replace(state, status=status, asking=replace(state.asking, disowned=True))
     if not state.asking.disowned:
@@ -69,7 +68,7 @@ def make_way(state: CallState, heard: Heard) -> CallState:
     conflicts, renames = _conflicts(old, said), _renames(old, said)
     relocates = bool(cue("<relocation>").search(heard.words))
     details = [m for m in old if m.stands and m.label not in (PLACE, NOTE)]
-    names_anew = any(m.label != PLACE for m in _anchors(said)) and not _repeats(old, said)
+    names_anew = bool(_names(said)) and not _repeats(old, said)
     if state.asking.disowned:
         moves = conflicts or names_anew
     elif state.stand_in:
@@ -91,9 +90,13 @@ def _anchors(mentions: Sequence[Mention]) -> list[Mention]:
     return [m for m in mentions if m.stands and m.label in (PLACE, *_ANCHORS)]
 
 
+def _names(mentions: Sequence[Mention]) -> list[Mention]:
+    return [m for m in _anchors(mentions) if m.label != PLACE]
+
+
 def _conflicts(old: Sequence[Mention], new: Sequence[Mention]) -> bool:
     """An agent's guess at the city is nothing for the caller to conflict with."""
-    on_file = any(m.is_hearsay and m.label != PLACE for m in _anchors(old))
+    on_file = any(m.is_hearsay for m in _names(old))
     before = [m for m in _anchors(old) if m.label == PLACE and (on_file or not m.is_hearsay)]
     after = [m for m in _anchors(new) if m.label == PLACE]
     old_paths, new_paths = (resolve(tuple(places)) for places in (before, after))
@@ -110,7 +113,7 @@ def _renames(old: Sequence[Mention], new: Sequence[Mention]) -> bool:
 
 
 def _repeats(old: Sequence[Mention], new: Sequence[Mention]) -> bool:
-    names = [m.value for m in _anchors(old) if m.label != PLACE]
+    names = [m.value for m in _names(old)]
     return any(sound_alike(m.value, name) for m in _anchors(new) for name in names)
 
 

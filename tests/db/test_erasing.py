@@ -68,8 +68,8 @@ def test_more_calls_than_a_batch(service, db_url, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "either"),
-        (["c", "--older-than", "1d"], "either"),
+        ([], "give either the calls to erase or --older-than"),
+        (["c", "--older-than", "1d"], "give either the calls to erase or --older-than"),
         (["--older-than", "0"], "a unit"),
         (["--older-than", "-1d"], "a unit"),
         (["--older-than", "9999999d"], "the most is"),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from menpai.evidence import Mention
 from menpai.gazetteer.table import LEVELS, Division
-from menpai.result import ADDRESS_KEYS, CONTACT_KEYS, Field, Source
+from menpai.result import ADDRESS_KEYS, CONTACT_KEYS, Cause, Field, Source
 
 Gist = tuple[tuple[str | None, str | None], ...]
 
@@ -22,8 +22,17 @@ class Part:
     source: Source = "said"
     verified: bool = False
     confirmed: bool = False
-    doubted: bool = False
+    cause: Cause | None = None
     alternatives: list[str] = field(default_factory=list)
+
+    @property
+    def doubted(self) -> bool:
+        return self.cause is not None
+
+    def doubt(self, cause: Cause) -> None:
+        """The first cause stands, and what was agreed to is past doubt."""
+        if not self.confirmed:
+            self.cause = self.cause or cause
 
     @property
     def denied(self) -> bool:
@@ -71,7 +80,12 @@ class Address:
     notes: list[str]
     contact: dict[str, Part] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
-    doubted: bool = False
+    # Of doubts that are about no one part.
+    causes: list[Cause] = field(default_factory=list)
+
+    @property
+    def doubted(self) -> bool:
+        return bool(self.causes) or any(part.doubted for part in self.parts)
 
     @property
     def details(self) -> list[Part]:

@@ -56,15 +56,15 @@ def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[
                 notes.append(text)
                 # What lies opposite 100号 is not 100号.
                 if parts and cue("的?<beside>|[东西南北]$").match(text):
-                    parts[-1].doubted = True
+                    parts[-1].doubt("landmark")
             continue
         value = standard_number(text, label) if label in DEFAULT_SUFFIXES else text
         earlier = [part for part in parts if part.label == label]
         if all(part.value != value for part in earlier):
             # Two room numbers can't both be right, though two shop names can.
-            odd = label in DEFAULT_SUFFIXES and (bool(earlier) or not is_well_formed(value))
-            doubted = chunk.doubted or (odd and not chunk.confirmed)
-            parts.append(replace(chunk, label=label, value=value, doubted=doubted))
+            parts.append(replace(chunk, label=label, value=value))
+            if label in DEFAULT_SUFFIXES and (earlier or not is_well_formed(value)):
+                parts[-1].doubt("malformed")
     return parts, notes
 
 
@@ -105,8 +105,8 @@ def _joined(chunks: Sequence[Part]) -> list[Part]:
             text = "".join(part.value or "" for part in run)
             if len(run) == count and run[0].label == label and cue(pattern).fullmatch(text):
                 evidence = tuple(mention for part in run for mention in part.evidence)
-                doubted = any(part.doubted for part in run)
-                joined[-count:] = [replace(run[0], value=text, evidence=evidence, doubted=doubted)]
+                cause = next((part.cause for part in run if part.cause), None)
+                joined[-count:] = [replace(run[0], value=text, evidence=evidence, cause=cause)]
     return joined
 
 

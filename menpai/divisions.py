@@ -9,7 +9,7 @@ from menpai.evidence import Mention
 from menpai.gazetteer.paths import Reading, Resolution
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
 from menpai.language import cue
-from menpai.result import Source
+from menpai.result import Cause, Source
 
 _SOURCES: dict[Form, Source] = {
     Form.FORMER: "renamed",
@@ -105,7 +105,8 @@ def _offer_later_counties(part: Part, county: Division, readings: Sequence[Readi
         old = readings[0].mention.value
         names = (d.name for d in later if any(name.startswith(old) for name in d.carved_from))
         part.alternatives = [name for name in dict.fromkeys(names) if name != county.name]
-        part.doubted |= bool(part.alternatives) and not part.confirmed
+        if part.alternatives:
+            part.doubt("split")
 
 
 def _decided(
@@ -120,8 +121,6 @@ def _decided(
         source = "edited"
     witnesses = [*readings, *below]
     denied = any(reading.mention.stance == "denied" for reading in readings)
-    # A level follows from any level below it, so a sure one there bears it out.
-    sure = any(map(_is_sure, witnesses)) or len({r.division for r in witnesses}) > 1
     return Part(
         division.level,
         division.name,
@@ -130,8 +129,17 @@ def _decided(
         source,
         verified=True,
         confirmed=not denied and any(r.mention.stance == "confirmed" for r in witnesses),
-        doubted=denied or not sure or all(r.mention.is_hearsay for r in witnesses),
+        cause="denied" if denied else _cause(witnesses, source),
     )
+
+
+def _cause(witnesses: Sequence[Reading], source: Source) -> Cause | None:
+    if all(reading.mention.is_hearsay for reading in witnesses):
+        return "hearsay"
+    # A level follows from any level below it, so a sure one there bears it out.
+    if any(map(_is_sure, witnesses)) or len({r.division for r in witnesses}) > 1:
+        return None
+    return "corrected" if source == "corrected" else "guessed"
 
 
 def _is_sure(reading: Reading) -> bool:
@@ -154,7 +162,9 @@ def _undecided(resolution: Resolution, filled: Sequence[str | None]) -> list[Par
             parts.append(Part(level, choices[0], _CONFIDENCE["said"], evidence, verified=True))
         elif choices:
             source: Source = "said" if evidence else "inferred"
-            parts.append(Part(level, None, 0, evidence, source, doubted=True, alternatives=choices))
+            parts.append(
+                Part(level, None, 0, evidence, source, cause="ambiguous", alternatives=choices)
+            )
     return parts
 
 
@@ -171,6 +181,6 @@ def _dispute(parts: list[Part], mention: Mention) -> None:
     level = named[0].level if named else mention.level or "district"
     above = [part for part in parts if part.label in LEVELS[: LEVELS.index(level) + 1]]
     if above and not above[-1].confirmed:
-        above[-1].doubted = True
+        above[-1].doubt("conflict")
         if above[-1].label == level and mention.heard not in above[-1].alternatives:
             above[-1].alternatives.append(mention.heard)

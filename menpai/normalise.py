@@ -17,11 +17,11 @@ def normalise(resolution: Resolution, chunks: Sequence[Part]) -> Address:
     listed_town = next((part for part in divisions if part.label == "town"), None)
     for town in [part for part in details if part.label == "town"]:
         # A town that its district doesn't have was misheard, or else the district was.
-        town.doubted = not town.confirmed
+        town.doubt("unlisted")
         if listed_town:
             details.remove(town)
             listed_town.alternatives.append(town.value or "")
-            listed_town.doubted = not listed_town.confirmed
+            listed_town.doubt("rival")
     decided = resolution.decided
     for part in details:
         _verify(part, decided[-1] if decided else None)
@@ -41,15 +41,17 @@ def _verify(part: Part, place: Division | None) -> None:
     near = {entry: like for entry, like in alike.items() if entry.place.is_in_line_with(place)}
     if not near:
         # The list has it, but somewhere else. Only an estate's name is rare enough to tell.
-        part.doubted |= not part.confirmed and any(
+        if any(
             like == 1 and entry.label != "road" and entry.place.path[:2] == place.path[:2]
             for entry, like in alike.items()
-        )
+        ):
+            part.doubt("elsewhere")
         return
     entry = max(near, key=near.__getitem__)
     if near[entry] < 1:
         if part.confirmed or any(mention.spelled for mention in part.evidence):
             return
-        part.source, part.doubted = "corrected", True
+        part.source = "corrected"
+        part.doubt("corrected")
         part.alternatives += [other.name for other in near if other.name != entry.name]
     part.value, part.verified = entry.name, True

@@ -9,10 +9,9 @@ from menpai.configuration import configuration
 from menpai.gazetteer.table import LEVELS
 from menpai.language import wording
 from menpai.numbers import to_speech
-from menpai.result import Question
+from menpai.result import WHOLE, Question
 from menpai.verdict import has_details, is_empty, missing_detail, missing_division
 
-WHOLE = "address"
 _MOST_CHOICES = 3
 _MOST_HOTWORDS = 50
 _ASKED_ANEW = ("community", "road", "roadno", "poi", "houseno", "cellno", "floorno", "roomno")

@@ -1,10 +1,11 @@
 """An address in the contract's form."""
 
 from menpai.address import Address
+from menpai.doubts import doubts
 from menpai.gazetteer.table import LEVELS
 from menpai.questions import Prompt
 from menpai.result import Result, Status
-from menpai.verdict import verdict
+from menpai.verdict import missing, verdict
 
 
 def report(
@@ -25,6 +26,8 @@ def report(
         "code": next(filter(None, reversed(codes)), None),
         "address": dict.fromkeys(LEVELS[:3]) | address.values() if found else {},
         "fields": {label: part.as_field() for label, part in firsts.items() if part},
+        "doubts": doubts(address) if found else [],
+        "missing": missing(address) if found else [],
         "question": prompt.as_question() if prompt else None,
         "name": contact.get("name"),
         "phone": contact.get("phone"),

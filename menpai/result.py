@@ -6,6 +6,10 @@ Speaker = Literal["agent", "caller"]
 Status = Literal["open", "confirmed", "cancelled", "handed_over"]
 Verdict = Literal["accept", "confirm", "incomplete", "none"]
 Source = Literal["said", "inferred", "corrected", "renamed", "edited"]
+Cause = Literal[
+    "denied", "hearsay", "rival", "conflict", "ambiguous", "split", "corrected", "guessed",
+    "unlisted", "elsewhere", "malformed", "landmark", "refused", "disowned", "unapplied", "unsure",
+]  # fmt: skip
 
 # In the order that an address is written.
 ADDRESS_KEYS = (
@@ -14,6 +18,8 @@ ADDRESS_KEYS = (
     "floorno", "roomno",
 )  # fmt: skip
 CONTACT_KEYS = ("name", "phone")
+# As the field of a question or a doubt: all of the address.
+WHOLE = "address"
 
 
 class Entity(TypedDict):
@@ -47,6 +53,12 @@ class Field(TypedDict):
     spans: list[Words]
 
 
+class Doubt(TypedDict):
+    field: str
+    cause: Cause
+    text: str
+
+
 class Question(TypedDict):
     field: str
     text: str
@@ -62,6 +74,8 @@ class Result(TypedDict):
     code: str | None
     address: dict[str, str | None]
     fields: dict[str, Field]
+    doubts: list[Doubt]
+    missing: list[str]
     question: Question | None
     name: str | None
     phone: str | None

@@ -22,7 +22,7 @@ def verdict(address: Address) -> Verdict:
         return "none"
     if missing_division(address) or not has_details(address):
         return "incomplete"
-    return "confirm" if address.doubted or any(p.doubted for p in address.parts) else "accept"
+    return "confirm" if address.doubted else "accept"
 
 
 def is_empty(address: Address) -> bool:
@@ -36,6 +36,12 @@ def is_empty(address: Address) -> bool:
     # An agent may speak of 宁夏枸杞, or guess a city, to a caller who gives no address.
     is_agents_talk = bool(said) and all(m.label == PLACE and m.is_hearsay for m in said)
     return is_agents_talk or labels == ["cellno"] or all(label in vague for label in labels)
+
+
+def missing(address: Address) -> list[str]:
+    """The fields that would make it deliverable, by the way that is furthest along."""
+    level = missing_division(address)
+    return [*([level] if level else []), *_missing_details(address)]
 
 
 def missing_division(address: Address) -> str | None:
@@ -56,23 +62,26 @@ def has_details(address: Address) -> bool:
 
 
 def missing_detail(address: Address, lacking: Collection[str] = ()) -> str | None:
-    """The field to ask for, of the way to be deliverable that is furthest along.
+    """The field to ask for: None if every way needs one that the caller is `lacking`."""
+    return next(iter(_missing_details(address, lacking)), None)
 
-    None if nothing is missing, or if every way needs a field that the caller is `lacking`.
-    """
+
+def _missing_details(address: Address, lacking: Collection[str] = ()) -> list[str]:
     if has_details(address):
-        return None
+        return []
     present = _present(address)
     # A 社区 is no start on a village's address, and a block's number is one on an estate's.
     begun = present - {"community"} | ({"roomno"} if present & _INDOORS else set())
     ways = []
     for fields in configuration().deliverable.any_of:
-        missing = [_ASKED_AS.get(field, field) for field in fields if field not in present]
-        if missing[0] == "roomno" and present.isdisjoint(_INDOORS) and "houseno" not in lacking:
-            missing.insert(0, "houseno")
-        if set(missing).isdisjoint(lacking) and missing[0] not in present:
-            ways.append((len(begun.intersection(fields)), missing[0] == "road", missing[0]))
-    return max(ways, key=lambda way: way[:2])[2] if ways else None
+        wanted = [_ASKED_AS.get(field, field) for field in fields if field not in present]
+        if wanted[0] == "roomno" and present.isdisjoint(_INDOORS) and "houseno" not in lacking:
+            wanted.insert(0, "houseno")
+        if set(wanted).isdisjoint(lacking) and wanted[0] not in present:
+            ways.append((len(begun.intersection(fields)), wanted[0] == "road", wanted))
+    if not ways and not lacking:
+        return [_ASKED_AS.get(field, field) for field in configuration().deliverable.any_of[0]]
+    return max(ways, key=lambda way: way[:2])[2] if ways else []
 
 
 def _present(address: Address) -> set[str]:

@@ -32,7 +32,7 @@ def derive(state: CallState) -> Address:
     asking = state.asking
     doubted = asking.refused or asking.disowned or state.unsettled or state.stand_in == "former"
     address = _address(state.mentions, state.contact, state.edits)
-    return replace(address, doubted=doubted, others=list(state.others))
+    return replace(address, causes=["unsure"] if doubted else [], others=list(state.others))
 
 
 # One turn derives its address several times, and many turns bring no evidence.

@@ -74,6 +74,11 @@ def _put(address: Address, edit: Edit, mentions: Sequence[Mention]) -> None:
     spoken = [m.value for m in later if m.turn is not None and m.stance != "denied"]
     rivals = [value for value in dict.fromkeys(spoken) if value != edit.value]
     part = Part(
-        edit.field, edit.value, 1, source="edited", doubted=bool(rivals), alternatives=rivals
+        edit.field,
+        edit.value,
+        1,
+        source="edited",
+        cause="rival" if rivals else None,
+        alternatives=rivals,
     )
     address.replace(edit.field, part if edit.value else None)

@@ -103,7 +103,7 @@ def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
     parts = [_part(label, group) for group in chosen]
     parts[0].alternatives = [_best(group).value for group in rivals]
     if rivals:
-        parts[0].doubted, parts[0].confirmed = True, False
+        parts[0].cause, parts[0].confirmed = "rival", False
     return parts
 
 
@@ -186,5 +186,5 @@ def _part(label: str, group: Sequence[Mention]) -> Part:
         confidence,
         evidence,
         confirmed=confirmed,
-        doubted=unsure and not confirmed,
+        cause="unsure" if unsure and not confirmed else None,
     )

@@ -1,4 +1,4 @@
-"""Labelled files: each paper's own format, or JSON Lines if the name ends in .jsonl."""
+"""Labelled files: each paper's own format, marked calls, or JSON Lines if the name says so."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -9,8 +9,22 @@ from typing import TypeVar
 import msgspec
 
 from address_models.decoding import decode
-from address_models.labels import PARSER_LABELS, TAGGER_LABELS, Dialogue, Example, Span
-from address_models.tagger.tags import TAGS, to_tags
+from address_models.labels import (
+    CALL_LABELS,
+    PARSER_LABELS,
+    SPEAKERS,
+    TAGGER_LABELS,
+    Act,
+    Dialogue,
+    Example,
+    Mark,
+    Sign,
+    Span,
+    Speaker,
+    Utterance,
+)
+from address_models.marked import MarkError, is_marked, read_call
+from address_models.tagger.tags import ENTITY_TAGS
 from address_models.training import replacing
 
 # Addresses that fill dialogues may have either paper's labels.
@@ -41,6 +55,10 @@ _Spans = list[tuple[int, int, str] | _Marked]
 class _Turn(msgspec.Struct):
     text: str
     entities: _Spans | None
+    speaker: Speaker | None = None
+    marks: list[tuple[int, int, str, Sign]] | None = None
+    acts: list[Act] = []
+    voices: list[tuple[int, int, Speaker]] = []
 
 
 class _Call(msgspec.Struct):
@@ -62,21 +80,18 @@ def read_addresses(path: Path, labels: Collection[str] = _ANY_LABEL) -> list[Exa
     return [_read_address(block, labels) for block in _blocks(path)]
 
 
-def read_dialogues(path: Path, labelled_only: bool = False) -> list[Dialogue]:
-    """A turn a line, with an empty line after each dialogue.
-
-    `labelled_only` leaves out turns whose `entities` are null, which may hold unmarked ones.
-    """
+def read_dialogues(path: Path) -> list[Dialogue]:
+    """A turn a line, with an empty line after each dialogue."""
     if _is_json(path):
-        return [
-            [
-                _checked(place, _turn_text(place, turn.text), turn.entities, TAGGER_LABELS)
-                for turn in call.turns
-                if turn.entities is not None or not labelled_only
-            ]
-            for place, call in _rows(path, _Call)
-        ]
-    return [[_read_turn(place, line) for place, line in block] for block in _blocks(path)]
+        calls = _rows(path, _Call)
+        return [[_json_turn(place, turn) for turn in call.turns] for place, call in calls]
+    blocks = list(_blocks(path))
+    if not is_marked(blocks[0][0][1]):
+        return [[_read_turn(place, line) for place, line in block] for block in blocks]
+    try:
+        return [read_call(block, _LONGEST_TURN) for block in blocks]
+    except MarkError as error:
+        raise CorpusError(str(error)) from None
 
 
 def write_addresses(path: Path, examples: Iterable[Example]) -> None:
@@ -91,11 +106,11 @@ def write_addresses(path: Path, examples: Iterable[Example]) -> None:
 
 def write_dialogues(path: Path, dialogues: Iterable[Dialogue]) -> None:
     def as_json(number: int, dialogue: Dialogue) -> str:
-        turns = [{"text": turn.text, "entities": turn.spans} for turn in dialogue]
+        turns = list(map(_as_json, dialogue))
         return msgspec.json.encode({"call_id": f"{path.stem}-{number}", "turns": turns}).decode()
 
-    def as_columns(turn: Example) -> str:
-        tags = (TAGS[tag] for tag in to_tags(turn.spans, len(turn.text)))
+    def as_columns(turn: Utterance) -> str:
+        tags = (ENTITY_TAGS.names[tag] for tag in ENTITY_TAGS.encode(turn.spans, len(turn.text)))
         characters = re.sub(r"[\s\x02]", " ", turn.text)
         return f"{_SEPARATOR.join(characters)}\t{_SEPARATOR.join(tags)}\n"
 
@@ -103,6 +118,27 @@ def write_dialogues(path: Path, dialogues: Iterable[Dialogue]) -> None:
         _write(path, (as_json(*numbered) for numbered in enumerate(dialogues, 1)))
     else:
         _write(path, ("".join(map(as_columns, dialogue)) for dialogue in dialogues))
+
+
+def _as_json(turn: Utterance) -> dict[str, object]:
+    more = {"speaker": turn.speaker, "marks": turn.marks}
+    more |= {"acts": turn.acts or None, "voices": turn.voices or None}
+    labelled = {key: value for key, value in more.items() if value is not None}
+    return {"text": turn.text, "entities": turn.spans if turn.well_formed else None, **labelled}
+
+
+def _json_turn(place: str, turn: _Turn) -> Utterance:
+    text = _turn_text(place, turn.text)
+    marks = None if turn.marks is None else tuple(sorted(map(Mark._make, turn.marks)))
+    _checked(place, text, [mark[:3] for mark in marks or ()], CALL_LABELS)
+    return Utterance(
+        *_checked(place, text, turn.entities, TAGGER_LABELS),
+        well_formed=turn.entities is not None,
+        speaker=turn.speaker,
+        voices=_checked(place, text, [*turn.voices], SPEAKERS).spans,
+        marks=marks,
+        acts=tuple(turn.acts),
+    )
 
 
 def _is_json(path: Path) -> bool:
@@ -130,7 +166,7 @@ def _read_address(block: Sequence[tuple[str, str]], labels: Collection[str]) -> 
     return Example(text, tuple(spans))
 
 
-def _read_turn(place: str, line: str) -> Example:
+def _read_turn(place: str, line: str) -> Utterance:
     characters, _, tags = (column.split(_SEPARATOR) for column in line.partition("\t"))
     if "\t" not in line or len(characters) != len(tags):
         raise CorpusError(f"{place}: expected characters, a tab, and one tag for each character")
@@ -143,7 +179,7 @@ def _read_turn(place: str, line: str) -> Example:
     )
     keeps_labels = all(a[1] == b[1] for a, b in pairwise(pairs) if b[0] in "IE")
     well_formed = keeps_labels and bool(_WELL_FORMED.fullmatch(positions))
-    return Example(_turn_text(place, "".join(characters)), tuple(spans), well_formed)
+    return Utterance(_turn_text(place, "".join(characters)), tuple(spans), well_formed)
 
 
 def _turn_text(place: str, text: str) -> str:
@@ -175,7 +211,7 @@ def _checked(place: str, text: str, marked: _Spans | None, labels: Collection[st
         if not reached <= start < end <= len(text):
             raise CorpusError(f"{place}: span {start}-{end} overlaps another or leaves the text")
         reached = end
-    return Example(text, tuple(spans), marked is not None)
+    return Example(text, tuple(spans))
 
 
 def _tiled(place: str, row: _Address, labels: Collection[str]) -> Example:

@@ -1,6 +1,15 @@
 """Labelled text, and the label set of each paper in that paper's own order."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
+
+Speaker = Literal["agent", "caller"]
+Sign = Literal["stated", "denied", "continued", "piece"]
+Act = Literal["inform", "wait", "repeat", "none", "yes", "no", "disown", "cancel", "hand_over"]
+
+SPEAKERS: tuple[Speaker, ...] = get_args(Speaker)
+SIGNS: tuple[Sign, ...] = get_args(Sign)
+# Of two acts in one turn, the later in this list counts.
+ACTS: tuple[Act, ...] = get_args(Act)
 
 
 class Span(NamedTuple):
@@ -12,11 +21,34 @@ class Span(NamedTuple):
 class Example(NamedTuple):
     text: str
     spans: tuple[Span, ...]
+
+
+class Mark(NamedTuple):
+    """A span with one of CALL_LABELS, and what it does to the call's address."""
+
+    start: int
+    end: int
+    label: str
+    sign: Sign = "stated"
+
+
+class Utterance(NamedTuple):
+    """A turn of a dialogue, with as much as its corpus labels."""
+
+    text: str
+    # Every address-like span, as in Log-FGAER.
+    spans: tuple[Span, ...] = ()
     # False where the corpus's tags were ill-formed or missing, so `spans` may not be all.
-    well_formed: bool = True
+    well_formed: bool = False
+    # What the model is told. `voices` is the truth, as spans, where it is not told.
+    speaker: Speaker | None = None
+    voices: tuple[Span, ...] = ()
+    marks: tuple[Mark, ...] | None = None
+    # Its act is one of these, if any are given.
+    acts: tuple[Act, ...] = ()
 
 
-Dialogue = list[Example]
+Dialogue = list[Utterance]
 
 
 # A label's index is its order ID in APLT's Table 1: the higher, the more general.
@@ -36,3 +68,11 @@ TAGGER_HIERARCHY = (
 # These place one part relative to another, at any level, so the PSL rule leaves them out.
 TAGGER_RELATIONS = ("intersection", "assist", "distance")
 TAGGER_LABELS = TAGGER_HIERARCHY + TAGGER_RELATIONS
+
+# The parts of the one address that a call is for, in written order.
+ADDRESS_LABELS = (
+    "province", "city", "district", "devzone", "town", "community", "village_group", "road",
+    "roadno", "subroad", "subroadno", "poi", "subpoi", "houseno", "cellno", "floorno", "roomno",
+)  # fmt: skip
+# Another address, a landmark or instruction, the contact, a spelled character, a digit's place.
+CALL_LABELS = (*ADDRESS_LABELS, "other", "note", "name", "phone", "char", "where")

@@ -13,8 +13,10 @@ class TaggerSettings:
     crf_epochs: int = 1
     logic_weight: float = 0.15
     learning_rate: float = 1.5e-4
-    batch_characters: int = 700
+    batch_characters: int = 1200
     seed: int = 1
+    # The share of our marked calls that each epoch has.
+    marked_share: float = 1
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,8 @@ class Part:
     confirmed: bool = False
     cause: Cause | None = None
     alternatives: list[str] = field(default_factory=list)
+    # In a call, APLT cut or labelled it otherwise than the tagger.
+    disputed: bool = False
 
     @property
     def doubted(self) -> bool:
@@ -74,10 +76,10 @@ class Part:
 class Address:
     """`place` is the lowest division that is decided, and `candidates` those that tie below it."""
 
-    parts: list[Part]
-    place: Division | None
-    candidates: list[Division]
-    notes: list[str]
+    parts: list[Part] = field(default_factory=list)
+    place: Division | None = None
+    candidates: list[Division] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     contact: dict[str, Part] = field(default_factory=dict)
     others: list[str] = field(default_factory=list)
     # Of doubts that are about no one part.

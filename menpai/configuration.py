@@ -3,7 +3,7 @@
 import os
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -39,6 +39,7 @@ class Configuration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     wording: Path | None = None
     ask_for: tuple[Literal["name", "phone"], ...] = ()
     deliverable: Deliverable = Deliverable()
+    accept_from: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.9
 
 
 @cache

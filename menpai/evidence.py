@@ -9,8 +9,6 @@ from menpai.spans import overlap
 
 PLACE = "place"
 NOTE = "note"
-# A number whose wording does not say which field it is.
-LOOSE = "loose"
 # As the level of a place: a road or an estate, which the deployment's own list may locate.
 LISTED = "listed"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
@@ -27,7 +25,7 @@ class Words(NamedTuple):
     end: int
 
 
-class Mention(Struct, frozen=True, omit_defaults=True):
+class Mention(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """`label` is a key of the address, or PLACE for a name that the gazetteer is to resolve."""
 
     label: str
@@ -42,9 +40,9 @@ class Mention(Struct, frozen=True, omit_defaults=True):
     level: str | None = None
     # The caller said how it is written.
     spelled: bool = False
-    # It stood in talk about something else, as 青岛 does in 青岛啤酒.
-    aside: bool = False
-    # Where its words are, if it began in an earlier turn. `start` then counts back from this one.
+    # The tagger's probability for it.
+    chance: float = 1
+    # Where its words are, if it began in an earlier turn.
     sources: tuple[Words, ...] = ()
 
     @property
@@ -71,8 +69,13 @@ class Mention(Struct, frozen=True, omit_defaults=True):
         return self.speaker == "agent" and self.stance != "confirmed"
 
     @property
+    def is_own(self) -> bool:
+        """The caller stands by it."""
+        return self.stands and not self.is_hearsay
+
+    @property
     def stands(self) -> bool:
-        return self.is_claim and self.stance != "denied" and not self.aside
+        return self.is_claim and self.stance != "denied"
 
 
 Evidence = tuple[Mention, ...]

@@ -10,10 +10,14 @@ from menpai.gazetteer.paths import Resolution
 from menpai.gazetteer.table import LEVELS, Division
 
 
-def normalise(resolution: Resolution, chunks: Sequence[Part]) -> Address:
+def normalise(resolution: Resolution, chunks: Sequence[Part], relabel: bool = True) -> Address:
     """`chunks` are those below the path, with APLT's labels."""
     divisions = division_parts(resolution)
-    details, notes = to_fields(chunks, "".join(part.value or "" for part in divisions))
+    details, notes = (
+        to_fields(chunks, "".join(part.value or "" for part in divisions))
+        if relabel
+        else (list(chunks), [])
+    )
     listed_town = next((part for part in divisions if part.label == "town"), None)
     for town in [part for part in details if part.label == "town"]:
         # A town that its district doesn't have was misheard, or else the district was.

@@ -77,6 +77,20 @@ def standard_number(text: str, label: str) -> str:
     return number + joint + extension + (DEFAULT_SUFFIXES[label] if bare else "")
 
 
+def is_number(text: str, label: str) -> bool:
+    """A hamlet shares its field with a group, and 三家村 is a name."""
+    if label == "village_group":
+        return bool(cue("<numbered_group>").fullmatch(text))
+    return label in DEFAULT_SUFFIXES
+
+
+def is_bare(heard: str, label: str) -> bool:
+    """Said with no suffix, so that the one it has is only the usual one."""
+    if not is_number(heard, label):
+        return False
+    return standard_number(heard, label) == to_digits(heard) + DEFAULT_SUFFIXES[label]
+
+
 def is_well_formed(standard: str) -> bool:
     return bool(cue("<well_formed>").fullmatch(standard))
 

@@ -6,26 +6,31 @@ from msgspec import Struct
 
 from menpai.address import Address, Gist
 from menpai.configuration import configuration
+from menpai.doubts import field_name
 from menpai.gazetteer.table import LEVELS
 from menpai.language import wording
 from menpai.numbers import to_speech
 from menpai.result import WHOLE, Question
 from menpai.verdict import has_details, is_empty, missing_detail, missing_division
 
-_MOST_CHOICES = 3
+_MOST_CHOICES = _MOST_CHANGES = 3
 _MOST_HOTWORDS = 50
 _ASKED_ANEW = ("community", "road", "roadno", "poi", "houseno", "cellno", "floorno", "roomno")
 
 
-class Prompt(Struct, frozen=True, omit_defaults=True):
-    """A question. `ask` wants a missing field, `mend` a replacement, and `check` a yes or no."""
+class Prompt(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A question. `ask` wants a missing field, `mend` a replacement, and the rest a yes or no."""
 
-    kind: Literal["ask", "mend", "check"]
+    kind: Literal["ask", "mend", "check", "cancel", "restart"]
     field: str
     text: str = ""
     hotwords: tuple[str, ...] = ()
     # What a yes would confirm.
     covers: Gist = ()
+
+    @property
+    def wants_yes_or_no(self) -> bool:
+        return self.kind not in ("ask", "mend")
 
     def as_question(self) -> Question:
         return {
@@ -36,17 +41,15 @@ class Prompt(Struct, frozen=True, omit_defaults=True):
         }
 
 
-class Asking(Struct, frozen=True, omit_defaults=True):
+class Asking(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """How the questions have gone so far."""
 
     # Answers in a row that brought nothing.
     failures: int = 0
     # Corrections, waits and fresh starts, over the whole call.
     tries: int = 0
-    # The caller said no to a read-back, and has not yet said what is wrong.
-    refused: bool = False
-    # The caller wants another address than this, and has not yet given it.
-    disowned: bool = False
+    # What the caller seems to want, and the bot makes sure of first.
+    checking: Literal["cancel", "restart"] | None = None
     # Fields that the caller does not know, or that the address does not have.
     lacking: tuple[str, ...] = ()
     # The last read-back that the caller answered with a correction.
@@ -76,15 +79,17 @@ def is_stuck(address: Address, asking: Asking) -> bool:
 def next_prompt(address: Address, asking: Asking | None = None, by_bot: bool = False) -> Prompt:
     """A bot reads the whole address back in any case, so it leaves small doubts until then."""
     asking = asking or Asking()
+    if asking.checking:
+        return Prompt(asking.checking, WHOLE, wording(asking.checking))
     if is_empty(address):
         return Prompt("ask", WHOLE, asking.say("address"))
-    if asking.disowned:
+    if "disowned" in address.causes:
         return Prompt("ask", WHOLE, asking.say("other_address"))
     for part in address.parts:
         if part.denied and part.label in (*LEVELS[1:], *_ASKED_ANEW):
             text = asking.say(part.label, place=_before(address, part.label))
             return Prompt("mend", part.label, text)
-    if asking.refused:
+    if "refused" in address.causes:
         return Prompt("mend", WHOLE, asking.say("mend"))
     field = missing_detail(address, asking.lacking) or missing_detail(address)
     prompt = _about_divisions(address, asking)
@@ -138,10 +143,8 @@ def _about_a_doubt(address: Address, asking: Asking) -> Prompt | None:
 def _read_back(address: Address, asking: Asking) -> Prompt:
     covers = coverage(address)
     hotwords = tuple(part.value for part in address.details if part.value)
-    changed = [(label, value) for label, value in covers if (label, value) not in asking.read]
-    gone = {label for label, _ in asking.read} - {label for label, _ in covers}
-    if asking.read and changed and not gone and not any(label in LEVELS for label, _ in changed):
-        text = asking.say("check_change", place=_spoken(changed))
+    if changes := _changes(asking.read, covers):
+        text = asking.say("check_change", place=changes)
     else:
         values = address.values()
         key = "read_back" if values.keys() & {"roomno", "village_group"} else "read_back_short"
@@ -150,6 +153,28 @@ def _read_back(address: Address, asking: Asking) -> Prompt:
         contact = covers[len(address.parts) :]
         text = asking.say(key, place=_spoken([(None, address.formatted()), *contact]))
     return Prompt("check", WHOLE, text, hotwords, covers)
+
+
+def _changes(read: Gist, covers: Gist) -> str:
+    """Each part that differs from what was read, with what it replaced. Nothing if many do."""
+    old, new = _by_label(read), _by_label(covers)
+    labels = [label for label in new | old if old.get(label) != new.get(label)]
+    if not read or len(labels) > _MOST_CHANGES or any(label in LEVELS for label in labels):
+        return ""
+    lines = (
+        wording("changed", field=field_name(label), old=old[label], new=new[label])
+        if label in old and label in new
+        else wording(
+            "added" if label in new else "removed", value=_spoken([(label, (new | old)[label])])
+        )
+        for label in labels
+    )
+    return wording("and").join(lines)
+
+
+def _by_label(gist: Gist) -> dict[str, str]:
+    labels = dict.fromkeys(label for label, _ in gist if label)
+    return {key: "".join(value or "" for label, value in gist if label == key) for key in labels}
 
 
 def _spoken(pairs: list[tuple[str | None, str | None]]) -> str:

@@ -3,6 +3,8 @@
 from typing import Literal, TypedDict
 
 Speaker = Literal["agent", "caller"]
+# Who speaks a turn that is given to the engine. In a result the bot is an agent.
+Voice = Literal["agent", "caller", "bot"]
 Status = Literal["open", "confirmed", "cancelled", "handed_over"]
 Verdict = Literal["accept", "confirm", "incomplete", "none"]
 Source = Literal["said", "inferred", "corrected", "renamed", "edited"]
@@ -31,6 +33,7 @@ class Entity(TypedDict):
 
 class Turn(TypedDict):
     speaker: Speaker | None
+    bot: bool
     text: str
     entities: list[Entity]
 

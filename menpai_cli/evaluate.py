@@ -1,22 +1,26 @@
 """menpai evaluate"""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 import typer
 
 from address_models.evaluation.scores import Evaluation, Outcome, Score, evaluate
-from address_models.labels import PARSER_LABELS, TAGGER_LABELS, Example, Span
-from menpai import InputError
+from address_models.labels import CALL_LABELS, PARSER_LABELS, TAGGER_LABELS, Span
+from menpai import InputError, models
 from menpai_cli.output import complain, fail, print_json
 
 app = typer.Typer(help="Score a model on a labelled file.", no_args_is_help=True)
 
+_Item = TypeVar("_Item")
+# Each example's chunks, how many were skipped, and each head's score.
+_Found = tuple[list[Outcome], int, dict[str, float]]
+
 
 def _known_labels(labels: list[str] | None) -> list[str] | None:
-    known = {*TAGGER_LABELS, *PARSER_LABELS}
+    known = {*TAGGER_LABELS, *CALL_LABELS, *PARSER_LABELS}
     if unknown := sorted(set(labels or ()) - known):
         raise typer.BadParameter(f"{unknown[0]!r} is not one of {', '.join(sorted(known))}")
     return labels
@@ -66,11 +70,11 @@ def score_model(
 ) -> None:
     kind, ignored = str(context.info_name), sorted(set(ignore or ()))
     try:
-        examples = _read(kind, file)
-        usable = _usable(file, examples)
         seen = _chunk_texts(kind, train) if train else None
-        outcomes = _outcomes(_load(kind, model), usable, ignored)
-        evaluation = evaluate(outcomes, seen, len(examples) - len(usable), ignored)
+        found, skipped, heads = (_tagged if kind == "tagger" else _parsed)(file, model)
+        outcomes = [_without(ignored, outcome) for outcome in found]
+        evaluation = evaluate(outcomes, seen, skipped, ignored)
+        evaluation.heads = {head: round(score, 2) for head, score in heads.items()}
         _print(evaluation, as_json)
         if report:
             from address_models.evaluation.report import render
@@ -86,50 +90,66 @@ def score_model(
         fail(str(error))
 
 
-def _read(kind: str, path: Path) -> list[Example]:
-    from address_models.corpora import read_addresses, read_dialogues
+def _parsed(path: Path, model: Path | None) -> _Found:
+    from address_models.corpora import read_addresses
+    from address_models.parser.runner import Parser
 
-    if kind == "parser":
-        return read_addresses(path)
-    return [turn for dialogue in read_dialogues(path) for turn in dialogue]
+    examples = read_addresses(path)
+    parser = Parser(model) if model else models.parser()
+    outcomes = [
+        Outcome(text, frozenset(spans), frozenset(parser.parse(text)))
+        for text, spans in _tracked(examples)
+    ]
+    return outcomes, 0, {}
 
 
-def _usable(path: Path, examples: Sequence[Example]) -> list[Example]:
-    if not (usable := [example for example in examples if example.well_formed]):
+def _tagged(path: Path, model: Path | None) -> _Found:
+    """The chunks are the file's entities or, if it has none, its marks."""
+    from address_models.corpora import read_dialogues
+    from address_models.evaluation.frames import head_scores, read_through, speaker_score
+    from address_models.tagger.runner import Tagger
+
+    def chunks(spans: Iterable[Sequence[object]]) -> frozenset[Span]:
+        return frozenset(Span._make(span[:3]) for span in spans)
+
+    dialogues = read_dialogues(path)
+    if not any(turn.well_formed or turn.marks is not None for d in dialogues for turn in d):
         raise InputError(f"{path}: no turn has well-formed labels to score against")
-    return usable
+    tagger = Tagger(model) if model else models.tagger()
+    reads = [read for dialogue in _tracked(dialogues) for read in read_through(tagger, dialogue)]
+    outcomes = [
+        Outcome(turn.text, chunks(turn.spans), chunks(frame.entities))
+        for turn, frame in reads
+        if turn.well_formed
+    ] or [
+        Outcome(turn.text, chunks(turn.marks), chunks(frame.marks))
+        for turn, frame in reads
+        if turn.marks is not None
+    ]
+    heads = head_scores(reads) | speaker_score(tagger, _tracked(dialogues))
+    return outcomes, len(reads) - len(outcomes), heads
 
 
 def _chunk_texts(kind: str, paths: Iterable[Path]) -> set[str]:
-    examples = (example for path in paths for example in _read(kind, path))
-    return {each.text[start:end] for each in examples for start, end, _ in each.spans}
-
-
-def _load(kind: str, path: Path | None) -> Callable[[str], list[Span]]:
-    from address_models.parser.runner import Parser
-    from address_models.tagger.runner import Tagger
-    from menpai import models
+    from address_models.corpora import read_addresses, read_dialogues
 
     if kind == "parser":
-        return (Parser(path) if path else models.parser()).parse
-    tagger = Tagger(path) if path else models.tagger()
-    return lambda text: [Span(*found[:3]) for found in tagger.tag(text)]
+        return {t[a:b] for path in paths for t, spans in read_addresses(path) for a, b, _ in spans}
+    turns = (turn for path in paths for dialogue in read_dialogues(path) for turn in dialogue)
+    return {t.text[span.start : span.end] for t in turns for span in t.spans or t.marks or ()}
 
 
-def _outcomes(
-    predict: Callable[[str], list[Span]], examples: Sequence[Example], ignored: Sequence[str]
-) -> list[Outcome]:
+def _without(ignored: Sequence[str], outcome: Outcome) -> Outcome:
+    text, *sides = outcome
+    return Outcome(text, *(frozenset(s for s in side if s.label not in ignored) for side in sides))
+
+
+def _tracked(items: Sequence[_Item]) -> Iterable[_Item]:
     from rich.console import Console
     from rich.progress import track
 
-    def scored(spans: Iterable[Span]) -> frozenset[Span]:
-        return frozenset(span for span in spans if span.label not in ignored)
-
     console = Console(stderr=True)
-    bar = track(
-        examples, "Scoring", console=console, transient=True, disable=not console.is_terminal
-    )
-    return [Outcome(each.text, scored(each.spans), scored(predict(each.text))) for each in bar]
+    return track(items, "Scoring", console=console, transient=True, disable=not console.is_terminal)
 
 
 def _print(evaluation: Evaluation, as_json: bool) -> None:
@@ -142,6 +162,11 @@ def _print(evaluation: Evaluation, as_json: bool) -> None:
         _print_table("label", evaluation.by_label)
         _print_table("length", evaluation.by_length)
         _print_table("in training", evaluation.by_training)
+        if len(evaluation.heads) > 1:
+            typer.echo()
+            for head, score in evaluation.heads.items():
+                measure = "F1" if head in ("entities", "marks") else "right"
+                typer.echo(f"{head:14}{score:8.2f} {measure}")
     if labels := evaluation.labels_never_gold():
         flags = " ".join(f"--ignore {label}" for label in labels)
         complain(f"labels that the file never uses count against the model; to drop them: {flags}")

@@ -2,7 +2,6 @@
 
 import warnings
 from contextlib import AbstractContextManager
-from functools import partial
 from itertools import compress
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -12,8 +11,8 @@ import typer
 from address_models.labels import PARSER_LABELS, Example
 from address_models.settings import ParserSettings, TaggerSettings, TeacherSettings
 from menpai_cli.output import fail, require
-from menpai_cli.places import division_names
-from menpai_cli.training_files import read_all, read_raw_addresses, reporting
+from menpai_cli.places import division_names, training_places
+from menpai_cli.training_files import read_all, read_raw_addresses, read_sentences, reporting
 
 app = typer.Typer(help="Train a model. The same command again resumes it.", no_args_is_help=True)
 
@@ -39,6 +38,18 @@ def tagger(
     generated: Annotated[
         Files, typer.Option(help="Dialogues from `menpai generate`, each used in one epoch.")
     ] = None,
+    addresses: Annotated[
+        Files, typer.Option(help="Labelled addresses, whose names fill the marked calls.")
+    ] = None,
+    chat: Annotated[
+        Files, typer.Option(help="Sentences with no address, to put among the marked calls.")
+    ] = None,
+    hold_out: Annotated[
+        Files, typer.Option(help="Dialogues whose addresses, like the dev set's, fill no call.")
+    ] = None,
+    marked_share: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of our marked calls in each epoch.")
+    ] = TaggerSettings.marked_share,
     out: RunFolder = Path("runs/tagger"),
     start_from: StartFrom = None,
     encoder: Annotated[
@@ -60,24 +71,27 @@ def tagger(
     seed: Seed = TaggerSettings.seed,
 ) -> None:
     """Train the ERNIE-CRF turn tagger, and export tagger.onnx."""
-    from address_models.corpora import read_dialogues
+    from address_models.corpora import read_addresses, read_dialogues
+    from address_models.generation.retelling import Material
+    from address_models.holdout import untold
 
     require("train", "paddle", "paddlenlp", "paddle2onnx")
-    settings = TaggerSettings(
-        encoder, layers, psl_epochs, crf_epochs, logic_weight, learning_rate, seed=seed
-    )
+    shape = encoder, layers, psl_epochs, crf_epochs, logic_weight, learning_rate
+    settings = TaggerSettings(*shape, seed=seed, marked_share=marked_share)
     with _reporting(out):
-        read = partial(read_dialogues, labelled_only=True)
-        labelled, more = read_all(read, train), read_all(read, generated)
-        dev_dialogues = read_dialogues(dev)
+        labelled, more = read_all(read_dialogues, train), read_all(read_dialogues, generated)
+        scored = read_dialogues(dev)
+        held = scored + read_all(read_dialogues, hold_out)
+        named = untold(read_all(read_addresses, addresses), held)
+        material = Material(training_places(), named, read_all(read_sentences, chat))
         # Paddle warns of a compiler cache and of distutils, neither of which training uses.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             from address_models.tagger import train as trainer
 
-        corpora = trainer.Corpora(labelled, dev_dialogues, division_names(), more)
-        f1 = trainer.train(corpora, out, settings, start_from)
-    typer.echo(f"{out / 'tagger.onnx'}: dev F1 {f1:.2f}")
+        corpora = trainer.Corpora(labelled, scored, division_names(), more, material)
+        scores = trainer.train(corpora, out, settings, start_from)
+    typer.echo(f"{out / 'tagger.onnx'}: {trainer.summary(scores)}")
 
 
 @app.command()

@@ -46,6 +46,8 @@ class Evaluation(msgspec.Struct):
     by_length: dict[str, Score]
     by_training: dict[str, Score]
     confusions: list[Confusion]
+    # A tagger's score for each head that the file labels.
+    heads: dict[str, float] = {}
 
     def labels_never_gold(self) -> list[str]:
         return [label for label, score in self.by_label.items() if not score.gold]

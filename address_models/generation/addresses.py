@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 
 from address_models.generation.numbers import INDOORS, NUMBERED, door, number
-from address_models.generation.pieces import Piece
-from address_models.labels import TAGGER_LABELS, Example
+from address_models.generation.pieces import UNSURE, Piece
+from address_models.labels import TAGGER_LABELS, TAGGER_RELATIONS, Example
 
 # For each division level, the names that one real place goes by.
 Place = Mapping[str, Sequence[str]]
@@ -71,13 +71,13 @@ class Addresses:
 
         listed = self._names.get(part.label or "")
         if listed and rng.random() < _CHANCE_OF_A_LISTED_NAME:
-            return Piece(rng.choice(listed), part.label)
+            return part._replace(text=rng.choice(listed))
         # The public corpora's numbers were masked or scrambled for privacy.
         if part.label in NUMBERED and _PLAIN_NUMBER.match(part.text):
             likely = _PLAIN_NUMBER.match(number(str(part.label), rng).text)
             if likely and rng.random() < 0.8:
-                return Piece(_PLAIN_NUMBER.sub(likely[0], part.text), part.label)
-        return Piece(_MASKED.sub(unmask, part.text), part.label)
+                return part._replace(text=_PLAIN_NUMBER.sub(likely[0], part.text))
+        return part._replace(text=_MASKED.sub(unmask, part.text))
 
     def _moved(self, parts: list[Piece], rng: Random) -> list[Piece]:
         place = rng.choice(self._places)
@@ -94,11 +94,15 @@ def _parts(address: Example) -> list[Piece]:
         text = "".join(address.text[start:end].split())
         if label == "road" and _GROUP.fullmatch(text):
             label = "village_group"
+        role = label if label in ("subroad", "subroadno") else None
         label = AS_IN_DIALOGUES.get(label, label)
+        # To a call, a second road or estate may be a landmark, and 对面 makes one of the first.
+        is_second = not role and label in ("road", "poi") and label in (p.label for p in parts)
+        role = UNSURE if is_second or label in TAGGER_RELATIONS else role
         if parts and text in ("-", "与", "和"):
             parts.append(Piece(text))
         elif label in TAGGER_LABELS and text:
-            parts.append(Piece(text, label))
+            parts.append(Piece(text, label, role=role))
     return parts
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from address_models.generation.addresses import Addresses
-from address_models.generation.filling import Telling, Turn
+from address_models.generation.filling import Telling
 from address_models.generation.homophones import Homophones
 from address_models.generation.noise import Noise
-from address_models.generation.pieces import Piece, joined, speech
+from address_models.generation.pieces import Line, Piece, run_together, speech, tagged_turn
 from address_models.generation.templates import PLAIN_SLOTS, SLOT, Template
 from address_models.labels import Dialogue
 
@@ -44,16 +44,19 @@ class Generator:
     def dialogue(self, rng: Random) -> Dialogue:
         noise = Noise(self._addresses, self._homophones, self._noise_level, rng)
         telling = Telling(self._addresses.draw(rng), self._addresses, noise, rng)
-        turns = [noise.applied(turn) for turn in self._turns(telling, rng) if turn]
-        if noise.happens(0.2):
-            turns = _run_together(turns, rng)
-        turns = [
-            part for turn in turns for part in (_cut(turn, rng) if noise.happens(0.015) else [turn])
+        lines = [
+            part
+            for line in self._lines(telling, rng)
+            for noisy in [line._replace(pieces=noise.applied(line.pieces))]
+            for part in (_cut(noisy, rng) if noise.happens(0.015) else [noisy])
+            if part.text.strip()
         ]
-        return [example for example in map(joined, turns) if example.text.strip()]
+        if noise.happens(0.3):
+            return [tagged_turn(*turn, told=False) for turn in run_together(lines, rng)]
+        return [tagged_turn(line, told=True) for line in lines]
 
-    def _turns(self, telling: Telling, rng: Random) -> Iterator[Turn]:
-        def exchange(templates: Sequence[Template]) -> list[Turn]:
+    def _lines(self, telling: Telling, rng: Random) -> Iterator[Line]:
+        def exchange(templates: Sequence[Template]) -> list[Line]:
             drawn = rng.choices(templates, k=_TRIES) if templates else []
             fitting = next(filter(telling.fits, drawn), None)
             return telling.exchange(fitting) if fitting else []
@@ -62,7 +65,7 @@ class Generator:
             if rng.random() < 0.12:
                 yield from exchange(self._asides)
             if self._chat and rng.random() < 0.12:
-                yield [Piece(rng.choice(self._chat))]
+                yield Line("caller", [Piece(rng.choice(self._chat))])
             if rng.random() < 0.45:
                 yield from exchange(self._answering[telling.unsaid[0].label])
             if len(telling.unsaid) == left:
@@ -71,28 +74,18 @@ class Generator:
                 yield from exchange(self._reviews)
 
 
-def _run_together(turns: list[Turn], rng: Random) -> list[Turn]:
-    """A one-channel recording puts both speakers in a turn."""
-    merged = turns[:1]
-    for turn in turns[1:]:
-        if rng.random() < 0.5:
-            merged[-1] = [*merged[-1], Piece(rng.choice(["", "，"])), *turn]
-        else:
-            merged.append(turn)
-    return merged
-
-
-def _cut(turn: Turn, rng: Random) -> list[Turn]:
+def _cut(line: Line, rng: Random) -> list[Line]:
     """The listener's 嗯 cuts an entity in two. Both halves keep its label."""
-    long_enough = [index for index, piece in enumerate(turn) if piece.label and len(piece.text) > 2]
-    if not long_enough:
-        return [turn]
+    pieces = line.pieces
+    long_enough = [i for i, piece in enumerate(pieces) if piece.label and len(piece.text) > 2]
+    if not long_enough or line.speaker == "agent":
+        return [line]
     index = rng.choice(long_enough)
-    text, label = turn[index]
-    at = rng.randrange(2, len(text))
-    prompt = Piece(rng.choice(speech()["prompts"]))
+    whole = pieces[index]
+    at = rng.randrange(2, len(whole.text))
+    rest = whole._replace(text=whole.text[at:], sign="continued")
     return [
-        [*turn[:index], Piece(text[:at], label)],
-        [prompt],
-        [Piece(text[at:], label), *turn[index + 1 :]],
+        Line("caller", [*pieces[:index], whole._replace(text=whole.text[:at])]),
+        Line("agent", [Piece(rng.choice(speech()["prompts"]))]),
+        Line("caller", [rest, *pieces[index + 1 :]]),
     ]

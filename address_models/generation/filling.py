@@ -7,12 +7,12 @@ from random import Random
 from address_models.generation.addresses import Addresses
 from address_models.generation.noise import Noise
 from address_models.generation.numbers import NUMBERED
-from address_models.generation.pieces import Piece, speech
+from address_models.generation.pieces import UNSURE, Line, Piece, speech
 from address_models.generation.templates import PLAIN_SLOTS, SLOT, Template
-from address_models.labels import TAGGER_LABELS, TAGGER_RELATIONS
+from address_models.labels import TAGGER_LABELS, TAGGER_RELATIONS, Act
 
-Turn = list[Piece]
-
+# A name may be the contact's or anybody's.
+_ROLES = {"landmark": "note", "phone": "phone", "name": UNSURE}
 _BESIDE = re.compile("斜?对面|旁边|附近|隔壁|后面|门口")
 
 
@@ -36,35 +36,39 @@ class Telling:
         coming = {part.label for part in self.unsaid[: len(new)]}
         return asked.intersection(TAGGER_LABELS) <= known and new == coming
 
-    def exchange(self, template: Template) -> list[Turn]:
+    def exchange(self, template: Template) -> list[Line]:
         """The question and the answer. The parts in the answer count as said."""
         # The same mistake must stand in both lines.
         wrong = self._noise.mistaken(self._last()) if self.said else Piece("")
-        question = self._filled(template.question, wrong)
+        # Until the caller answers, nothing shows that an agent's address is not the call's.
+        question = self._filled(template.question, wrong, UNSURE)
         levels = set(SLOT.findall(template.answer))
         while self.unsaid and self.unsaid[0].label in levels:
             levels.remove(self._advance(1)[0].label)
-        answer = self._filled(template.answer, wrong)
+        is_slip = "{wrong}" not in template.question and template.answer.startswith("{wrong}")
+        wrong = wrong if is_slip else wrong._replace(sign="denied")
+        answer = self._filled(template.answer, wrong, "other")
         named = [piece for piece in answer if piece.label]
         if len(named) == 1 and f"{{{named[0].label}}}" == template.answer:
             answer = [self._bare(named[0])]
-        return [question, answer]
+        return [Line("agent", question), Line("caller", answer, _possible_acts(template))]
 
-    def _filled(self, line: str, wrong: Piece) -> Turn:
+    def _filled(self, line: str, wrong: Piece, role_of_other: str) -> list[Piece]:
         first, *rest = SLOT.split(line)
-        turn = [Piece(first)]
+        turn, roles = [Piece(first)], _ROLES | {"other": role_of_other}
         for slot, after in zip(rest[::2], rest[1::2], strict=True):
-            turn += [wrong] if slot == "wrong" else self._slot(slot)
-            beside = _BESIDE.match(after) if slot == "landmark" else None
-            turn += (
-                [Piece(beside[0], "assist"), Piece(after[beside.end() :])]
-                if beside
-                else [Piece(after)]
-            )
+            pieces = [wrong] if slot == "wrong" else self._slot(slot)
+            if slot == "landmark" and (beside := _BESIDE.match(after)):
+                pieces, after = [*pieces, Piece(beside[0], "assist")], after[beside.end() :]
+            turn += [piece._replace(role=roles.get(slot, piece.role)) for piece in pieces]
+            turn.append(Piece(after))
         return [piece for piece in turn if piece.text]
 
     def _slot(self, slot: str) -> list[Piece]:
         rng = self._rng
+        if slot == "spelling":
+            *cue, character = self._spelling(self._last().text)
+            return [Piece("".join(cue)), Piece(character, role="char")]
         if slot in PLAIN_SLOTS:
             return [Piece(self._plain(slot))]
         match slot:
@@ -95,9 +99,7 @@ class Telling:
             case "name":
                 given = rng.choices(words["given_names"], k=rng.randint(1, 2))
                 return "".join([rng.choice(words["surnames"]), *given])
-            case "region":
-                return self._addresses.division(rng.choice(["province", "city"]), rng).text[:2]
-        return self._spelling(self._last().text)
+        return self._addresses.division(rng.choice(["province", "city"]), rng).text[:2]
 
     def _spelling(self, name: str) -> str:
         words = speech()
@@ -133,4 +135,16 @@ class Telling:
         """几单元？ 二"""
         digits = re.match("[0-9]+", part.text)
         bare = digits and part.label in NUMBERED and self._noise.happens(0.2)
-        return Piece(digits[0], part.label) if digits and bare else part
+        return part._replace(text=digits[0]) if digits and bare else part
+
+
+def _possible_acts(template: Template) -> tuple[Act, ...]:
+    """As far as the slots tell. An answer that has none may do anything."""
+    asked, answered = (set(SLOT.findall(line)).difference(PLAIN_SLOTS) for line in template)
+    if "wrong" in asked | answered:
+        return ("no",) if asked == {"wrong"} else ("inform", "no")
+    if "other" in asked | answered:
+        return "inform", "no", "disown"
+    if not answered:
+        return ()
+    return ("inform", "yes", "none") if asked else ("inform", "none")

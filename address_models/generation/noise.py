@@ -1,7 +1,7 @@
 """The five noises of Section 4.2, and what else a telephone and a recogniser do to a turn."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from address_models.generation.addresses import DIVISIONS, Addresses
@@ -29,12 +29,14 @@ class Noise:
     def happens(self, chance: float) -> bool:
         return self._rng.random() < self._level * chance
 
-    def applied(self, turn: list[Piece]) -> list[Piece]:
+    def applied(self, turn: Sequence[Piece]) -> list[Piece]:
         noisy: list[Piece] = []
         for piece in turn:
             if piece.label and noisy and noisy[-1].label and self.happens(self._hesitancy):
-                noisy += self.pause()
-            disfluency = self._disfluency() if piece.label else None
+                role = piece.role if piece.role == noisy[-1].role else None
+                noisy += [pause._replace(role=role) for pause in self.pause()]
+            is_plain = piece.label and not piece.role and piece.sign == "stated"
+            disfluency = self._disfluency() if is_plain else None
             noisy += disfluency(piece) if disfluency else [piece]
         if any(piece.label for piece in turn):
             noisy = self._word("fillers", 0.15) + noisy
@@ -60,15 +62,15 @@ class Noise:
         return [Piece(comma + self._word("insertions")[0].text + comma), part]
 
     def repair(self, part: Piece) -> list[Piece]:
-        """三栋，啊不，五栋: both are entities, and the engine tells which one stands."""
+        """三栋，啊不，五栋: both are entities, and the later one stands."""
         return [self.mistaken(part), *self._word("repairs"), part]
 
     def mistaken(self, part: Piece) -> Piece:
         if part.label in NUMBERED:
-            return number(str(part.label), self._rng)
+            return number(str(part.label), self._rng)._replace(role=part.role)
         if part.label in DIVISIONS and self._rng.random() < 0.5:
             return self._addresses.division(str(part.label), self._rng)
-        return Piece(self._homophones.misheard(part.text, self._rng), part.label)
+        return part._replace(text=self._homophones.misheard(part.text, self._rng))
 
     def _disfluency(self) -> Callable[[Piece], list[Piece]] | None:
         chances = {self.repeat: 0.02, self.restart: 0.015, self.insert: 0.015, self.repair: 0.025}
@@ -83,18 +85,19 @@ class Noise:
         labels = [piece.label for piece in turn]
         at = labels.index("houseno") if "houseno" in labels else 0
         if at and labels[at - 1] == "roadno" and self.happens(0.03):
-            glued = Piece(turn[at - 1].text.removesuffix("号") + turn[at].text, "houseno")
+            glued = turn[at]._replace(text=turn[at - 1].text.removesuffix("号") + turn[at].text)
             return [*turn[: at - 1], glued, *turn[at + 1 :]]
         return turn
 
     def _transcribed(self, piece: Piece) -> Piece:
-        text, label = piece
+        text, label = piece.text, piece.label
         if label is None and self._drops_punctuation:
             text = re.sub("[，。？！、]", "", text)
         if label in (None, "distance", *NUMBERED):
-            return (
-                spoken(Piece(text, label), self._rng) if self._says_numbers else Piece(text, label)
-            )
+            piece = piece._replace(text=text)
+            return spoken(piece, self._rng) if self._says_numbers else piece
         if label not in TAGGER_RELATIONS and self.happens(0.07):
             text = self._homophones.misheard(text, self._rng)
-        return Piece(text.translate(_DIGIT_FOR_NUMERAL) if self.happens(0.04) else text, label)
+        return piece._replace(
+            text=text.translate(_DIGIT_FOR_NUMERAL) if self.happens(0.04) else text
+        )

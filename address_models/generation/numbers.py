@@ -53,7 +53,7 @@ def spoken(piece: Piece, rng: Random) -> Piece:
     text = text.replace("-", "杠")
     if rng.random() < 0.12:
         text = "".join(rng.choice(speech()["misheard"].get(each, each)) for each in text)
-    return Piece(text, piece.label)
+    return piece._replace(text=text)
 
 
 def _read(digits: str, by_digit: float, rng: Random) -> str:

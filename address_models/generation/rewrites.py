@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from address_models.labels import Example, Span
+from address_models.labels import Mark, Span, Utterance
 
 _MARK = re.compile(r"\{([^{}]*)\}")
 _SUFFIX = (
@@ -18,7 +18,7 @@ _NUMERAL = "[零〇一幺二两三四五六七八九十百千]"
 _NUMBER = re.compile(rf"\d+|{_NUMERAL}{{2,}}|{_NUMERAL}(?=[号楼栋幢座层室组弄米]|单元)")
 
 
-def marked(turn: Example) -> str:
+def marked(turn: Utterance) -> str:
     text = re.sub("[{}]", " ", turn.text)
     for start, end, _ in reversed(turn.spans):
         text = f"{text[:start]}{{{text[start:end]}}}{text[end:]}"
@@ -29,13 +29,20 @@ def unmarked(text: str) -> str:
     return _MARK.sub(r"\1", text)
 
 
-def realigned(turn: Example, rewrite: str) -> Example:
-    """`rewrite`, which has no fault, with the labels of `turn`."""
-    spans = (
-        Span(mark.start() - 2 * index, mark.end() - 2 * index - 2, span.label)
+def realigned(turn: Utterance, rewrite: str) -> Utterance:
+    """`rewrite`, which has no fault, with the labels of `turn`.
+
+    Only entities are followed, so a turn with any other mark, or with two voices, loses those.
+    """
+    moved = {
+        span[:2]: (mark.start() - 2 * index, mark.end() - 2 * index - 2)
         for index, (mark, span) in enumerate(zip(_MARK.finditer(rewrite), turn.spans, strict=True))
-    )
-    return turn._replace(text=unmarked(rewrite), spans=tuple(spans))
+    }
+    spans = tuple(Span(*moved[span[:2]], span.label) for span in turn.spans)
+    marks = None
+    if turn.marks is not None and all(mark[:2] in moved for mark in turn.marks):
+        marks = tuple(Mark(*moved[mark[:2]], mark.label, mark.sign) for mark in turn.marks)
+    return turn._replace(text=unmarked(rewrite), spans=spans, marks=marks, voices=())
 
 
 def fault(original: Sequence[str], rewrite: Sequence[str]) -> str | None:

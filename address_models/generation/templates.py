@@ -9,7 +9,7 @@ import yaml  # type: ignore[import-untyped]
 
 from address_models.corpora import CorpusError, read_text
 from address_models.generation.addresses import AS_IN_DIALOGUES
-from address_models.labels import TAGGER_LABELS, Dialogue, Example
+from address_models.labels import TAGGER_LABELS, Dialogue, Utterance
 
 SHIPPED = Path(__file__).parents[1] / "data" / "templates"
 SLOT = re.compile(r"\{(\w*)\}")
@@ -76,7 +76,7 @@ def _pairs(dialogue: Dialogue) -> Iterator[Template]:
             yield Template(_with_slots(question), _with_slots(answer))
 
 
-def _with_slots(turn: Example) -> str:
+def _with_slots(turn: Utterance) -> str:
     text = re.sub("[{}]", " ", turn.text)
     for start, end, label in reversed(turn.spans):
         text = f"{text[:start]}{{{AS_IN_DIALOGUES.get(label, label)}}}{text[end:]}"

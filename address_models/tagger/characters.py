@@ -1,24 +1,29 @@
 """The tagger's input: one id for each character, so that offsets need no mapping back."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from address_models.lexicon import Lexicon, Names
+from address_models.labels import SPEAKERS
+from address_models.lexicon import NAME_MARKS, Lexicon, Names
+from address_models.tagger.context import Said
 
 SPECIAL_TOKENS = ("[PAD]", "[UNK]", "[CLS]", "[SEP]")
-WINDOW = 126
-_PAUSES = ",。?!;、"
+# Beside the names of divisions: the speaker or none, a numeral, and a pair that was said before.
+_SPEAKER, _NUMERAL, _ECHO = NAME_MARKS, NAME_MARKS + 3, NAME_MARKS + 4
+FEATURES = NAME_MARKS + 6
+_AS_DIGITS = str.maketrans("零一幺二两三四五六七八九", "011223456789")
 
 
 class Encoded(NamedTuple):
-    """ids [n + 2] and marks [n + 2, NAME_MARKS], with [CLS] and [SEP]."""
+    """ids [n + 2] and features [n + 2, FEATURES], with [CLS] and [SEP]."""
 
     ids: NDArray[np.int64]
-    marks: NDArray[np.float32]
+    features: NDArray[np.float32]
 
 
 class Characters:
@@ -30,22 +35,18 @@ class Characters:
         """The constructor's arguments."""
         return {"vocabulary": self._vocabulary, "names": self._lexicon.names}
 
-    def encode(self, text: str) -> Encoded:
-        tokens = ("[CLS]", *map(_fold, text), "[SEP]")
+    def encode(self, turn: Said, earlier: Sequence[Said] = ()) -> Encoded:
+        tokens = ("[CLS]", *map(_fold, turn.text), "[SEP]")
         ids = np.array([self._ids.get(token, self._ids["[UNK]"]) for token in tokens], np.int64)
-        return Encoded(ids, self._lexicon.marks(f" {text} ").astype(np.float32))
-
-
-def windows(text: str) -> Iterator[tuple[int, int]]:
-    """Stretches of at most WINDOW characters that cover `text`, cut at a pause where one is."""
-    start = 0
-    while start < len(text):
-        end = min(start + WINDOW, len(text))
-        if end < len(text):
-            late = range(end, start + WINDOW // 2, -1)
-            end = next((i for i in late if _fold(text[i - 1]) in _PAUSES), end)
-        yield start, end
-        start = end
+        features = np.zeros((len(ids), FEATURES), np.float32)
+        features[:, :NAME_MARKS] = self._lexicon.marks(f" {turn.text} ")
+        features[:, _SPEAKER + (*SPEAKERS, None).index(turn.speaker)] = 1
+        text = turn.text.translate(_AS_DIGITS)
+        features[1:-1, _NUMERAL] = [c.isdigit() or c in "十百千" for c in text]
+        before = "\n".join(each.text for each in earlier).translate(_AS_DIGITS)
+        echoes = [a + b in before for a, b in pairwise(text)]
+        features[1:-2, _ECHO] = features[2:-1, _ECHO + 1] = echoes
+        return Encoded(ids, features)
 
 
 def _fold(character: str) -> str:

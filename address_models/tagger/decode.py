@@ -37,6 +37,10 @@ class Posterior:
         self._after = _sweep(chain.end, emissions[::-1], factors.T)[::-1]
         self._log_total = np.logaddexp.reduce(self._before[0] + emissions[0] + self._after[0])
 
+    def marginals(self) -> Array:
+        """[length, tags]: that each position has each tag."""
+        return np.exp(self._before + self._emissions + self._after - self._log_total)
+
     def probability(self, start: int, tags: list[int]) -> float:
         """That the sequence has exactly `tags` from position `start`."""
         end = start + len(tags)

@@ -13,11 +13,11 @@ import numpy as np
 import paddle
 from paddle import Tensor
 
-from address_models.labels import TAGGER_HIERARCHY, Example, Span
-from address_models.tagger.tags import TAGS
+from address_models.labels import TAGGER_HIERARCHY, Span, Utterance
+from address_models.tagger.tags import ENTITY_TAGS
 
 _LEVELS = {label: level for level, label in enumerate(TAGGER_HIERARCHY)}
-_TAG_LEVELS = np.array([_LEVELS.get(tag[2:], -1) for tag in TAGS])
+_TAG_LEVELS = np.array([_LEVELS.get(tag[2:], -1) for tag in ENTITY_TAGS.names])
 
 
 class Atom(NamedTuple):
@@ -43,7 +43,7 @@ def implication(premise: Tensor, conclusion: Tensor) -> Tensor:
     return paddle.clip(1 - premise + conclusion, max=1)
 
 
-def ground(dialogue: Sequence[Example], first_turn: int = 0) -> list[Rule]:
+def ground(dialogue: Sequence[Utterance], first_turn: int = 0) -> list[Rule]:
     """The rule for each turn, between the nearest turns on either side that hold an entity."""
     turns = [
         (index, spans)

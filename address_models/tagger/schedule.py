@@ -1,62 +1,84 @@
 """The batches of a whole run of the tagger, in order."""
 
-import random
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+from typing import NamedTuple, TypeVar
 
-from address_models.labels import Dialogue, Example, Span
+from address_models.labels import Dialogue, Mark, Span, Utterance
 from address_models.settings import TaggerSettings
-from address_models.tagger.characters import windows
+from address_models.tagger.context import WINDOW, extended, pieces, tokens
 
-# Half of fgaer-dia's characters are the same 260 questions, asked over and over.
-COPIES_OF_A_PLAIN_TURN = 2
-# A batch holds whole dialogues, so a longer one is cut, to bound the memory of a step.
-LONGEST_DIALOGUE = 1000
+# Most calls are short, and the end of a window must be learnt too.
+_CHANCE_OF_AN_OFFSET = 0.3
+
+_Stretch = TypeVar("_Stretch", Span, Mark)
 
 
 class Batch(NamedTuple):
     stage: str
     epoch: int
-    dialogues: list[Dialogue]
+    windows: list[Dialogue]
+    # The position of each window's first token.
+    offsets: list[int]
 
 
 def schedule(
-    dialogues: Sequence[Dialogue], generated: Sequence[Dialogue], settings: TaggerSettings
+    draw: Callable[[Random], Sequence[Dialogue]],
+    generated: Sequence[Dialogue],
+    settings: TaggerSettings,
 ) -> Iterator[Batch]:
-    """Each epoch has all of `dialogues`, and its own share of `generated`."""
+    """Each epoch has all that `draw` gives, and its own share of `generated`."""
     stages = ["psl"] * settings.psl_epochs + ["crf"] * settings.crf_epochs
     for epoch, stage in enumerate(stages):
-        whole = [*dialogues, *generated[epoch :: len(stages)]]
-        pool = [part for dialogue in whole for part in _in_parts(dialogue)]
-        random.Random(settings.seed * 1000 + epoch).shuffle(pool)
-        seen: Counter[str] = Counter()
-        batch: list[Dialogue] = []
-        size = 0
-        for dialogue in pool:
-            seen.update(turn.text for turn in dialogue)
-            kept = [t for t in dialogue if t.spans or seen[t.text] <= COPIES_OF_A_PLAIN_TURN]
-            batch.append([piece for turn in kept for piece in in_windows(turn)])
-            size += sum(len(turn.text) for turn in kept)
-            if size >= settings.batch_characters:
-                yield Batch(stage, epoch, batch)
-                batch, size = [], 0
-        if size:
-            yield Batch(stage, epoch, batch)
+        rng = Random(settings.seed * 1000 + epoch)
+        dialogues = [*draw(rng), *generated[epoch :: len(stages)]]
+        pool = [window for dialogue in dialogues for window in in_windows(dialogue)]
+        rng.shuffle(pool)
+        batch = Batch(stage, epoch, [], [])
+        for window in filter(_has_labels, pool):
+            room = WINDOW - tokens(window) if rng.random() < _CHANCE_OF_AN_OFFSET else 0
+            batch.windows.append(window)
+            batch.offsets.append(rng.randint(0, room))
+            if sum(map(tokens, batch.windows)) >= settings.batch_characters:
+                yield batch
+                batch = Batch(stage, epoch, [], [])
+        if batch.windows:
+            yield batch
 
 
-def _in_parts(dialogue: Dialogue) -> Iterator[Dialogue]:
-    first = size = 0
-    for index, turn in enumerate(dialogue):
-        if size and size + len(turn.text) > LONGEST_DIALOGUE:
-            yield dialogue[first:index]
-            first, size = index, 0
-        size += len(turn.text)
-    yield dialogue[first:]
+def in_windows(dialogue: Dialogue) -> Iterator[Dialogue]:
+    """The windows that serving would read it in. A turn has labels only in its first."""
+    window: Dialogue = []
+    for piece in (piece for turn in dialogue for piece in _in_pieces(turn)):
+        *kept, _ = extended(window, piece)
+        if len(kept) < len(window):
+            yield window
+            kept = [Utterance(turn.text, speaker=turn.speaker) for turn in kept]
+        window = [*kept, piece]
+    if window:
+        yield window
 
 
-def in_windows(turn: Example) -> Iterator[Example]:
-    for start, end in windows(turn.text):
-        inside = (span for span in turn.spans if start <= span.start and span.end <= end)
-        spans = tuple(Span(s.start - start, s.end - start, s.label) for s in inside)
-        yield Example(turn.text[start:end], spans)
+def _has_labels(window: Dialogue) -> bool:
+    return any(t.well_formed or t.spans or t.marks is not None or t.acts for t in window)
+
+
+def _in_pieces(turn: Utterance) -> Iterator[Utterance]:
+    stretches = list(pieces(turn.text))
+    for start, end in stretches:
+        yield turn._replace(
+            text=turn.text[start:end],
+            spans=_within(turn.spans, start, end),
+            voices=_within(turn.voices, start, end),
+            marks=None if turn.marks is None else _within(turn.marks, start, end),
+            # Any one piece may lack the turn's act.
+            acts=(*turn.acts, "inform") if turn.acts and len(stretches) > 1 else turn.acts,
+        )
+
+
+def _within(spans: Sequence[_Stretch], start: int, end: int) -> tuple[_Stretch, ...]:
+    return tuple(
+        span._replace(start=max(span.start, start) - start, end=min(span.end, end) - start)
+        for span in spans
+        if span.start < end and start < span.end
+    )

@@ -1,29 +1,38 @@
 """Training the tagger in Log-FGAER's two stages, with checkpoints to resume from."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 import paddle
-from paddle import Tensor
-from paddle.nn import functional
 from paddlenlp.transformers import ErnieConfig, ErnieModel
 
-from address_models.labels import Dialogue, Example
+from address_models.evaluation.frames import Read, head_scores
+from address_models.generation.retelling import Material, Reteller
+from address_models.labels import Dialogue
 from address_models.lexicon import Names
-from address_models.metrics import Pair, micro_f1
 from address_models.settings import TaggerSettings
-from address_models.tagger import psl
 from address_models.tagger.characters import Characters
-from address_models.tagger.decode import viterbi
+from address_models.tagger.context import WINDOW, Said, tokens
 from address_models.tagger.encoder import load_encoder
 from address_models.tagger.export import export
+from address_models.tagger.frames import to_frame
+from address_models.tagger.losses import batch_loss
 from address_models.tagger.network import ErnieCrf
-from address_models.tagger.schedule import Batch, in_windows, schedule
-from address_models.tagger.tags import to_spans, to_tags
-from address_models.training import Run, RunError, fingerprint, progress_bar, rate_factor
+from address_models.tagger.runner import FORMAT
+from address_models.tagger.schedule import in_windows, schedule
+from address_models.training import (
+    Run,
+    RunError,
+    check_learnt,
+    fingerprint,
+    progress_bar,
+    rate_factor,
+)
 
 NEW_LAYER_RATE = 10
 
@@ -33,75 +42,98 @@ class Corpora(NamedTuple):
     dev: Sequence[Dialogue]
     names: Names
     generated: Sequence[Dialogue] = ()
+    material: Material = Material()
 
 
 def train(
     corpora: Corpora, folder: Path, settings: TaggerSettings, start_from: Path | None = None
-) -> float:
-    """Train or resume in `folder`, export tagger.onnx, and return its dev F1."""
+) -> dict[str, float]:
+    """Train or resume in `folder`, export tagger.onnx, and return each head's dev score."""
     run = Run(folder, {**asdict(settings), "data": fingerprint(corpora), "start": str(start_from)})
-    network, characters = fit(corpora, run, settings, start_from)
+    network, characters, scores = fit(corpora, run, settings, start_from)
+    for head in scores.keys() & network.crfs.keys():
+        check_learnt(scores[head], "tagger")
     with run.new_weights("tagger") as draft:
         saved = {"config": network.encoder.config.to_dict(), "characters": characters.saved()}
-        paddle.save({**saved, "network": network.state_dict()}, str(draft))
+        paddle.save({**saved, "format": FORMAT, "network": network.state_dict()}, str(draft))
     export(network, characters, folder / "tagger.onnx")
-    return micro_f1(predict(network, characters, corpora.dev))
+    return scores
 
 
 def fit(
     corpora: Corpora, run: Run, settings: TaggerSettings, start_from: Path | None = None
-) -> tuple[ErnieCrf, Characters]:
+) -> tuple[ErnieCrf, Characters, dict[str, float]]:
     """Paddle uses a GPU by itself, where it was built for one and finds one."""
-    batches = list(schedule(corpora.labelled, corpora.generated, settings))
-    if not batches:
+    reteller = Reteller(corpora.material)
+
+    def draw(rng: Random) -> list[Dialogue]:
+        return reteller.epoch(corpora.labelled, settings.marked_share, rng)
+
+    if not (batches := list(schedule(draw, corpora.generated, settings))):
         raise RunError("there is nothing to train: no labelled turn, or no epoch in either stage")
     paddle.seed(settings.seed)
+    # Left to itself, Paddle multiplies matrices on one core.
+    paddle.base.core.set_num_threads(int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1))
     # Optimiser state is saved by parameter name, and names count up across a process.
     with paddle.utils.unique_name.guard():
         network, characters = _trained(start_from) if start_from else _new(corpora.names, settings)
         optimiser = _optimiser(network)
-    done = 0
+    done, scores = 0, {}
     if run.checkpoint.exists():
         saved = paddle.load(str(run.checkpoint))
-        done = saved["steps"]
+        done, scores = saved["steps"], saved["scores"]
         network.set_state_dict(saved["network"])
         optimiser.set_state_dict(saved["optimiser"])
 
     rule_losses: list[float] = []
     with progress_bar() as bar:
         task = bar.add_task("tagger", total=len(batches), completed=done)
-        for step, batch in enumerate(batches[done:], done):
+        for step, (stage, epoch, windows, offsets) in enumerate(batches[done:], done):
             paddle.seed(settings.seed * 1_000_000 + step)
             network.train()
-            loss, logic = _loss(network, characters, batch, settings.logic_weight)
+            read = network.read(characters, list(map(_as_said, windows)), offsets)
+            loss, logic = batch_loss(network, read, windows, stage, settings.logic_weight)
             rule_losses += logic
             optimiser.set_lr(settings.learning_rate * rate_factor(step, len(batches)))
             loss.backward()
             optimiser.step()
-            optimiser.clear_grad()
-            bar.update(task, advance=1, description=f"{batch.stage} loss {float(loss):.3f}")
-            epoch_ends = step + 1 == len(batches) or batches[step + 1].epoch != batch.epoch
+            optimiser.clear_grad(set_to_zero=False)
+            bar.update(task, advance=1, description=f"{stage} loss {float(loss):.3f}")
+            if epoch_ends := step + 1 == len(batches) or batches[step + 1].epoch != epoch:
+                scores = head_scores(predict(network, characters, corpora.dev))
+                bar.console.print(f"epoch {epoch + 1} ({stage}): {summary(scores, rule_losses)}")
+                rule_losses.clear()
             if epoch_ends or run.checkpoint_due():
                 with run.new_checkpoint() as draft:
                     states = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-                    paddle.save({"steps": step + 1, **states}, str(draft))
-            if epoch_ends:
-                report = f"dev F1 {micro_f1(predict(network, characters, corpora.dev)):.2f}"
-                if rule_losses:
-                    share = np.mean(np.array(rule_losses) > 0)
-                    report += f", {share:.1%} of {len(rule_losses)} logic rules had a loss"
-                bar.console.print(f"epoch {batch.epoch + 1} ({batch.stage}): {report}")
-                rule_losses.clear()
-    return network, characters
+                    paddle.save({"steps": step + 1, "scores": scores, **states}, str(draft))
+    return network, characters, scores
+
+
+def summary(scores: Mapping[str, float], rule_losses: Sequence[float] = ()) -> str:
+    names = {"entities": "F1", "marks": "marks' F1"}
+    parts = [f"{names.get(head, head)} {score:.2f}" for head, score in scores.items()]
+    if rule_losses:
+        share = np.mean(np.array(rule_losses) > 0)
+        parts.append(f"{share:.1%} of {len(rule_losses)} logic rules had a loss")
+    return f"dev {', '.join(parts)}"
+
+
+def _as_said(window: Dialogue) -> list[Said]:
+    return [Said(turn.text, turn.speaker) for turn in window]
 
 
 def _new(names: Names, settings: TaggerSettings) -> tuple[ErnieCrf, Characters]:
     encoder, vocabulary = load_encoder(settings.encoder, settings.layers)
+    if encoder.config.max_position_embeddings < WINDOW:
+        raise RunError(f"{settings.encoder} reads fewer than the {WINDOW} tokens of a window")
     return ErnieCrf(encoder), Characters(vocabulary, names)
 
 
 def _trained(folder: Path) -> tuple[ErnieCrf, Characters]:
     saved = paddle.load(str(Run.weights_of(folder, "tagger")))
+    if saved.get("format") != FORMAT:
+        raise RunError(f"{folder} was trained by another release; train without --start-from")
     network = ErnieCrf(ErnieModel(ErnieConfig.from_dict(saved["config"])))
     network.set_state_dict(saved["network"])
     return network, Characters(**saved["characters"])
@@ -111,7 +143,8 @@ def _optimiser(network: ErnieCrf) -> paddle.optimizer.AdamW:
     # Frozen embeddings save time, and keep unseen characters in step with the seen ones.
     for parameter in network.encoder.embeddings.parameters():
         parameter.stop_gradient = True
-    new_layers = [network.marks.weight, *network.classifier.parameters(), *network.crf.parameters()]
+    new_layers = [network.features.weight, network.recency, *network.classifier.parameters()]
+    new_layers += network.crfs.parameters()
     groups = [
         {"params": network.encoder.encoder.parameters()},
         {"params": new_layers, "learning_rate": NEW_LAYER_RATE},
@@ -127,47 +160,12 @@ def _optimiser(network: ErnieCrf) -> paddle.optimizer.AdamW:
     return optimiser
 
 
-def _loss(
-    network: ErnieCrf, characters: Characters, batch: Batch, logic_weight: float
-) -> tuple[Tensor, list[float]]:
-    """The batch's loss, and each logic rule's part in it."""
-    turns: list[Example] = []
-    rules: list[psl.Rule] = []
-    for dialogue in batch.dialogues:
-        rules += psl.ground(dialogue, first_turn=len(turns))
-        turns += dialogue
-    emissions = network.emissions([characters.encode(turn.text) for turn in turns])
-    longest = emissions.shape[1]
-    tags = paddle.to_tensor([to_tags(turn.spans, longest) for turn in turns])
-    real = np.arange(longest) < np.array([[len(turn.text)] for turn in turns])
-    if batch.stage == "crf":
-        return network.crf(emissions, tags, paddle.to_tensor(real)).sum() / int(real.sum()), []
-    entropy = functional.cross_entropy(emissions, tags, reduction="none").reshape(real.shape)
-    loss = (entropy * paddle.to_tensor(real / real.sum(), "float32")).sum()
-    if not rules or not logic_weight:
-        return loss, []
-    logic = psl.logic_losses(functional.softmax(emissions), rules)
-    return loss + logic_weight * logic.mean(), logic.tolist()
-
-
-def predict(network: ErnieCrf, characters: Characters, dev: Sequence[Dialogue]) -> list[Pair]:
+def predict(network: ErnieCrf, characters: Characters, dev: Sequence[Dialogue]) -> Iterator[Read]:
     network.eval()
-    turns = [
-        piece
-        for dialogue in dev
-        for turn in dialogue
-        if turn.well_formed
-        for piece in in_windows(turn)
-    ]
-    texts = list(dict.fromkeys(turn.text for turn in turns))
-    chain = network.crf.chain()
-    found = {}
-    with paddle.no_grad():
-        for first in range(0, len(texts), 64):
-            some = texts[first : first + 64]
-            emissions = network.emissions([characters.encode(text) for text in some]).numpy()
-            for text, rows in zip(some, emissions, strict=True):
-                found[text] = to_spans(viterbi(rows[: len(text)], chain))
-    # A label that the corpus never uses, such as roomno in Log-FGAER's, can't be judged by it.
-    used = {span.label for turn in turns for span in turn.spans}
-    return [(turn.spans, [s for s in found[turn.text] if s.label in used]) for turn in turns]
+    chains = {head: crf.chain() for head, crf in network.crfs.items()}
+    for window in (window for dialogue in dev for window in in_windows(dialogue)):
+        with paddle.no_grad():
+            scores = network.read(characters, [_as_said(window)]).numpy().astype(np.float64)
+        for index, turn in enumerate(window):
+            own = scores[tokens(window[:index]) : tokens(window[: index + 1])]
+            yield turn, to_frame(turn.text, turn.speaker, [own], chains)

@@ -11,7 +11,7 @@ from menpai_db.tables import actions, turns
 
 _IN_CALL = turns.c.call_id == bindparam("call")
 _TURNS = (
-    select(turns.c.speaker, turns.c.text, turns.c.entities)
+    select(turns.c.speaker, turns.c.bot, turns.c.text, turns.c.entities)
     .where(_IN_CALL, turns.c.position >= bindparam("first"), turns.c.position < bindparam("end"))
     .order_by(turns.c.position)
 )
@@ -20,7 +20,7 @@ _SENT = select(turns.c.position, turns.c.speaker, turns.c.text).where(
 )
 _AT = turns.c.position == bindparam("at")
 _OUTCOME = select(turns.c.outcome).where(_IN_CALL, _AT)
-_BOTS_OUTCOME = _OUTCOME.where(turns.c.speaker == "agent", turns.c.turn_id.is_(None))
+_BOTS_OUTCOME = _OUTCOME.where(turns.c.bot, turns.c.turn_id.is_(None))
 _ON_CALL = actions.c.call_id == bindparam("call")
 _DONE = select(actions.c.kind, actions.c.field, actions.c.value).where(
     _ON_CALL, actions.c.action_id == bindparam("id")
@@ -38,7 +38,10 @@ def turns_between(connection: Connection, call_id: str, first: int, end: int) ->
     if first >= end:
         return []
     rows = connection.execute(_TURNS, {"call": call_id, "first": first, "end": end})
-    return [{"speaker": speaker, "text": text, "entities": found} for speaker, text, found in rows]
+    return [
+        {"speaker": speaker, "bot": bot, "text": text, "entities": found}
+        for speaker, bot, text, found in rows
+    ]
 
 
 def sent_turn(connection: Connection, record: CallRecord, turn_id: str) -> SentTurn | None:

@@ -12,9 +12,10 @@ import msgspec
 from sqlalchemy import bindparam, exists, select
 from sqlalchemy.engine import Connection
 
-from menpai.call.state import CallState
+from menpai.call.state import CallState, dump
+from menpai.call.state import load as load_state
 from menpai.call.step import step, summarise
-from menpai.result import Result, Speaker, Turn
+from menpai.result import Result, Turn, Voice
 from menpai_db.database import StaleWriteError
 from menpai_db.tables import actions, addresses, calls, turns
 
@@ -59,7 +60,7 @@ class CallRecord:
     def __post_init__(self) -> None:
         self._loaded_address = _address_row(self.result)
 
-    def add(self, text: str, speaker: Speaker | None, turn_id: str | None = None) -> None:
+    def add(self, text: str, speaker: Voice | None, turn_id: str | None = None) -> None:
         position = self.state.turns
         self.state, turn = step(self.state, text, speaker)
         self.result = summarise(self.state, self.call_id)
@@ -86,7 +87,7 @@ class CallRecord:
             "verdict": self.result["verdict"],
             "address_id": address_id,
             "result": self.result,
-            "state": self.state,
+            "state": dump(self.state),
             "version": self.version + 1,
             "updated_at": now,
         }
@@ -107,7 +108,7 @@ class CallRecord:
 def load(connection: Connection, call_id: str) -> CallRecord:
     if (call := connection.execute(_CALL, {"call": call_id}).first()) is None:
         return CallRecord(call_id, CallState(), summarise(CallState(), call_id))
-    state = msgspec.convert(call.state, CallState)
+    state = load_state(call.state)
     return CallRecord(call_id, state, call.result, call.version, call.address_id)
 
 

@@ -14,7 +14,7 @@ from menpai.call import editing
 from menpai.call.state import CallState
 from menpai.call.step import bot_line, summarise
 from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_id, check_text
-from menpai.result import CallResult, Speaker, Turn
+from menpai.result import CallResult, Speaker, Turn, Voice
 from menpai_db import history, listing, records, upkeep
 from menpai_db.database import StaleWriteError, WriteQueue, default_url, open_database, transaction
 from menpai_db.listing import Cursor, StoredCall
@@ -226,7 +226,7 @@ class CallService:
                     raise InputError(f"the call has reached the limit of {MOST_ACTIONS} edits")
             record.act(action_id, action, apply(record))
             if by_bot:
-                record.add(bot_line(record.state), "agent")
+                record.add(bot_line(record.state), "bot")
             return self._save(record)
 
         check_id(call_id, "the call's id")
@@ -240,7 +240,7 @@ class CallService:
 
 
 def _with_turn(
-    record: CallRecord, text: str, speaker: Speaker | None, turn_id: str | None = None
+    record: CallRecord, text: str, speaker: Voice | None, turn_id: str | None = None
 ) -> CallRecord:
     record.add(text, speaker, turn_id)
     return record
@@ -248,7 +248,7 @@ def _with_turn(
 
 def _with_exchange(record: CallRecord, text: str, turn_id: str) -> CallRecord:
     record.add(text, "caller", turn_id)
-    return _with_turn(record, bot_line(record.state), "agent")
+    return _with_turn(record, bot_line(record.state), "bot")
 
 
 def _until_fresh(attempt: Callable[[], Update]) -> Update:

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
     DateTime,
     ForeignKey,
@@ -12,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from menpai.limits import LONGEST_ID
@@ -55,6 +57,7 @@ turns = Table(
     # The id that a client gave. The bot's lines and replayed turns have only their position.
     Column("turn_id", String(LONGEST_ID)),
     Column("speaker", String(16)),
+    Column("bot", Boolean, nullable=False, server_default=false()),
     Column("text", Text, nullable=False),
     Column("entities", JSON, nullable=False),
     Column("outcome", JSON, nullable=False),

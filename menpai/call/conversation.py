@@ -4,7 +4,7 @@ import copy
 
 from menpai.call.state import CallState
 from menpai.call.step import step, summarise
-from menpai.result import CallResult, Speaker, Turn
+from menpai.result import CallResult, Turn, Voice
 
 
 class Call:
@@ -15,7 +15,7 @@ class Call:
         self._state = CallState()
         self._turns: list[Turn] = []
 
-    def hear(self, text: str, speaker: Speaker | None = "caller") -> CallResult:
+    def hear(self, text: str, speaker: Voice | None = "caller") -> CallResult:
         """Add a turn, and return the call so far. Pass None if the speaker is unknown.
 
         While only the caller has spoken, each turn is taken to answer the last result's question.

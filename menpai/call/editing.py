@@ -3,38 +3,35 @@
 from msgspec.structs import replace
 
 from menpai.call import revising
-from menpai.call.assemble import derive
 from menpai.call.edits import Edit, with_edit
 from menpai.call.state import CallState
+from menpai.call.step import settled
 from menpai.evidence import PLACE, Mention
 from menpai.limits import InputError
-from menpai.questions import next_prompt
 from menpai.verdict import verdict
 from menpai.written.parsing import read
 
 
 def edit(state: CallState, field: str, value: str | None) -> CallState:
     """An empty value blanks the field, and None hands it back to the engine."""
-    new = replace(state, edits=with_edit(state.edits, Edit(field, value, state.turns)))
-    changed = derive(new).gist() != derive(state).gist()
+    edits = with_edit(state.edits, Edit(field, value, state.turns))
+    new = settled(state, replace(state, edits=edits))
+    changed = new.address.gist() != state.address.gist()
     return replace(new, status="open") if changed and state.status == "confirmed" else new
 
 
 def confirm(state: CallState) -> CallState:
     """The agent vouches for the address as it stands."""
-    address = derive(state)
+    address = state.address
     if verdict(address) == "none":
         raise InputError("the call has no address to confirm")
     agreed = [part for part in address.parts if part.value]
-    return replace(
-        state,
-        status="confirmed",
-        mentions=revising.confirm(state.mentions, address, agreed),
-        edits=tuple(replace(edit, turn=state.turns) for edit in state.edits),
-        asking=replace(state.asking, refused=False, disowned=False),
-        unsettled=False,
-        stand_in=None,
-    )
+    mentions = revising.confirmed(state.gathered.mentions, address, agreed)
+    gathered = replace(state.gathered, mentions=mentions, causes=(), vouched=address.formatted())
+    edits = tuple(replace(edit, turn=state.turns) for edit in state.edits)
+    asking = replace(state.asking, checking=None)
+    new = replace(state, status="confirmed", gathered=gathered, edits=edits, asking=asking)
+    return settled(state, new)
 
 
 def start_from(state: CallState, text: str) -> CallState:
@@ -51,5 +48,5 @@ def start_from(state: CallState, text: str) -> CallState:
         end = start + len(value)
         mentions.append(Mention(label, value, value, start, end, 1, speaker="agent", level=level))
         start = end
-    state = replace(state, mentions=tuple(mentions))
-    return replace(state, prompt=next_prompt(derive(state), by_bot=True))
+    gathered = replace(state.gathered, mentions=tuple(mentions))
+    return settled(state, replace(state, gathered=gathered))

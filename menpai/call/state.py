@@ -1,35 +1,46 @@
-"""A call's state: a plain value that msgspec can save and load."""
+"""A call's state: a plain value, and its stored form."""
 
-from msgspec import Struct
+from typing import Any, Literal
 
+import msgspec
+from msgspec import Struct, field
+
+from address_models.tagger.context import Said
+from menpai.address import Address
 from menpai.call.edits import Edit
-from menpai.call.hearing.heard import Role, Tail
-from menpai.evidence import Evidence
+from menpai.call.gathered import Gathered
+from menpai.gazetteer.table import Division, division_at
 from menpai.questions import Asking, Prompt
-from menpai.result import Speaker, Status
+from menpai.result import Status
 
 
-class CallState(Struct, frozen=True, omit_defaults=True):
+class CallState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     status: Status = "open"
     turns: int = 0
-    mentions: Evidence = ()
+    # The latest turns, which the tagger reads the next one after.
+    window: tuple[Said, ...] = ()
+    gathered: Gathered = Gathered()
     edits: tuple[Edit, ...] = ()
-    contact: Evidence = ()
-    # Old and senders' addresses, written out.
-    others: tuple[str, ...] = ()
-    # `mentions` are of such an address, which stands in until another is given.
-    stand_in: Role | None = None
-    # The caller corrected something that the engine could not follow through.
-    unsettled: bool = False
-
-    # The question that the next turn answers, and the turn that put it, if one did.
+    # What the evidence and the edits last came to.
+    address: Address = field(default_factory=Address)
+    asking: Asking = Asking()
+    # The engine's line is in the window, and this is the question that it put.
+    is_said: bool = False
     prompt: Prompt | None = None
-    prompt_turn: int | None = None
-    prompt_role: Role | None = None
-    # Characters that the agent spelled in that question.
-    offered: str = ""
-    tail: Tail | None = None
-    last_speaker: Speaker | None = None
     # Once a person has spoken as the agent, the engine's own questions are only suggestions.
     has_human_agent: bool = False
-    asking: Asking = Asking()
+
+
+# A pair, since the first release would take any object for a state, and lose what it held.
+_Stored = tuple[Literal[2], CallState]
+
+
+def dump(state: CallState) -> Any:
+    return msgspec.to_builtins((2, state), enc_hook=lambda place: [d.name for d in place.path])
+
+
+def load(stored: object) -> CallState:
+    def as_division(_: type[Division], names: list[str]) -> Division:
+        return division_at(*names)
+
+    return msgspec.convert(stored, _Stored, dec_hook=as_division)[1]

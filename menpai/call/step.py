@@ -1,86 +1,72 @@
-"""One step of a call, and what the call then amounts to."""
-
-from functools import lru_cache
+"""One step of a call: understand, track, assemble, judge and respond. And what it amounts to."""
 
 from msgspec.structs import replace
 
-from address_models.tagger.runner import Tagged
-from menpai import models
-from menpai.address import Address
-from menpai.call import agent
-from menpai.call.assemble import derive
-from menpai.call.hearing.heard import Context, Heard
-from menpai.call.hearing.intents import likely_speaker
-from menpai.call.hearing.interpret import interpret
-from menpai.call.replies import answer
+from address_models.tagger.context import Said, after
+from menpai.call.assemble import assemble
+from menpai.call.judge import judge
+from menpai.call.policy import respond
 from menpai.call.state import CallState
-from menpai.language import cue, wording
+from menpai.call.track import track
+from menpai.call.understand import understand
+from menpai.language import wording
 from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_text
 from menpai.questions import Prompt, next_prompt
 from menpai.report import report
-from menpai.result import Result, Speaker, Turn, entity
+from menpai.result import Result, Turn, Voice, entity
 
 
-def step(state: CallState, text: str, speaker: Speaker | None) -> tuple[CallState, Turn]:
+def step(state: CallState, text: str, speaker: Voice | None) -> tuple[CallState, Turn]:
     check_text(text, "the turn", LONGEST_TURN)
-    if speaker not in ("agent", "caller", None):
-        raise InputError(f"the speaker must be 'agent', 'caller' or None, not {speaker!r}")
+    if speaker not in ("agent", "caller", "bot", None):
+        raise InputError(f"the speaker must be 'agent', 'caller', 'bot' or None, not {speaker!r}")
     if state.turns >= MOST_TURNS:
         raise InputError(f"the call has reached the limit of {MOST_TURNS} turns")
-    turn: Turn = {"speaker": speaker, "text": text, "entities": []}
-    if speaker == "agent" and text == bot_line(state):
-        # The engine's own words are no evidence, or a yes would confirm a re-reading of them.
-        prompt = _own_prompt(state, derive(state))
-        return replace(state, turns=state.turns + 1, prompt=prompt, prompt_turn=state.turns), turn
+    # A telephone system's own transcript may well call the bot an agent.
+    if speaker == "bot" or (speaker == "agent" and text == bot_line(state)):
+        state = replace(_having_said(state, text), turns=state.turns + 1)
+        return state, {"speaker": "agent", "bot": True, "text": text, "entities": []}
+    if speaker != "caller":
+        state = replace(state, has_human_agent=True, prompt=None)
+    elif not (state.has_human_agent or state.is_said):
+        state = _having_said(state, bot_line(state))
 
-    @lru_cache
-    def tag(words: str) -> list[Tagged]:
-        return models.tagger().tag(words)
-
-    turn["entities"] = [entity(text, *found[:3]) for found in tag(text)]
-    state = replace(state, has_human_agent=state.has_human_agent or speaker != "caller")
-    state = _after(state, interpret(text, _context(state, text, speaker), tag))
-    return replace(state, turns=state.turns + 1), turn
-
-
-def _context(state: CallState, text: str, speaker: Speaker | None) -> Context:
-    voice = speaker or likely_speaker(text, state.last_speaker)
-    known = frozenset(key for key, value in derive(state).values().items() if value)
-    context = Context(state.turns, voice, known=known, labelled=speaker is not None)
-    if voice == "agent":
-        return context
-    checking = state.prompt is not None and state.prompt.kind != "ask"
-    asked = state.prompt.field if state.prompt and state.prompt.kind != "check" else None
-    return context._replace(asked=asked, checking=checking, role=state.prompt_role, tail=state.tail)
+    frame = understand(text, speaker, state.window, state.prompt)
+    gathered = track(state.gathered, state.address, state.prompt, frame, state.turns)
+    new = settled(state, replace(state, gathered=gathered))
+    new = settled(new, respond(state, new, frame))
+    window = after(state.window, Said(text, speaker))
+    new = replace(new, turns=state.turns + 1, window=window, is_said=False, prompt=None)
+    entities = [entity(text, *span) for span in frame.entities]
+    return new, {"speaker": speaker, "bot": False, "text": text, "entities": entities}
 
 
-def _after(state: CallState, heard: Heard) -> CallState:
-    voice = heard.context.speaker
-    state = replace(state, last_speaker=voice)
-    if voice == "agent":
-        return agent.with_question(agent.with_statement(state, heard), heard)
-    state = answer(state, heard)
-    is_filler = not cue("<gap>").sub("", heard.text)
-    state = replace(state, tail=state.tail if is_filler else heard.tail)
-    if not state.has_human_agent:
-        return replace(state, prompt=_own_prompt(state, derive(state)), prompt_turn=None)
-    if not is_filler:
-        # The rest of another address may follow, with no new question.
-        role = heard.others_role if not heard.claims else None
-        state = replace(state, prompt=None, prompt_turn=None, prompt_role=role, offered="")
-    return state if voice else agent.with_question(state, heard)
+def settled(before: CallState, state: CallState) -> CallState:
+    """`state` with its address, which is assembled again only if its evidence has changed."""
+    if (before.gathered, before.edits) == (state.gathered, state.edits):
+        return state
+    old, new = ((s.gathered.mentions, s.gathered.contact, s.edits) for s in (before, state))
+    address = state.address if old == new else assemble(state.gathered, state.edits)
+    return replace(state, address=judge(address, state.gathered))
+
+
+def _having_said(state: CallState, line: str) -> CallState:
+    """The engine's own words are context, and no evidence: a yes confirms what they stood for."""
+    prompt = _next_prompt(state)
+    if prompt and line != prompt.text:
+        prompt = replace(prompt, covers=tuple(c for c in prompt.covers if (c[1] or "") in line))
+    window = after(state.window, Said(line, "agent"))
+    return replace(state, window=window, is_said=True, prompt=prompt)
 
 
 def summarise(state: CallState, call_id: str | None) -> Result:
-    address = derive(state)
-    return report(address, _own_prompt(state, address), call_id, state.status)
+    return report(state.address, _next_prompt(state), call_id, state.status)
 
 
 def bot_line(state: CallState) -> str:
     """What a bot says now: the question, or else how the call ended."""
-    address = derive(state)
-    prompt = _own_prompt(state, address)
-    return prompt.text if prompt else wording(state.status, place=address.formatted())
+    prompt = _next_prompt(state) if state.status != "handed_over" else None
+    return prompt.text if prompt else wording(state.status, place=state.address.formatted())
 
 
 def warm_up() -> None:
@@ -88,7 +74,8 @@ def warm_up() -> None:
     step(CallState(), "杭州市余航区文一西路九百六十九号翠竹苑", "caller")
 
 
-def _own_prompt(state: CallState, address: Address) -> Prompt | None:
-    if state.status != "open":
+def _next_prompt(state: CallState) -> Prompt | None:
+    is_with_a_person = state.status == "handed_over" and state.has_human_agent
+    if state.status != "open" and not (state.asking.checking or is_with_a_person):
         return None
-    return next_prompt(address, state.asking, by_bot=not state.has_human_agent)
+    return next_prompt(state.address, state.asking, by_bot=not state.has_human_agent)

@@ -44,6 +44,13 @@ read_back_on_file: 您登记的地址是：{place}，还是这个地址吗？
 read_back_on_file_again: 请回答“对”，或者告诉我要改的部分：{place}，对吗？
 check_change: 好的，{place}，其他不变，对吗？
 check_change_again: 请回答“对”或“不对”：{place}，其他不变，对吗？
+# A change's {place} is one or more of these three.
+changed: "{field}从{old}改成{new}"
+added: 加上{value}
+removed: 去掉{value}
+and: ，
+restart: 要重新说一遍地址吗？
+cancel: 您是要取消，不登记地址了吗？
 with_name: ，收件人{value}
 with_phone: ，电话{value}
 mend: 请问哪里不对？请直接说正确的内容。

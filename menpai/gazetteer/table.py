@@ -29,6 +29,10 @@ class Division:
     def __repr__(self) -> str:
         return f"Division({self.full_name})"
 
+    def __reduce__(self) -> tuple[object, tuple[str, ...]]:
+        """Another process has its own table."""
+        return division_at, tuple(division.name for division in self.path)
+
     @property
     def full_name(self) -> str:
         return "".join(division.name for division in self.path)
@@ -166,3 +170,13 @@ def gazetteer() -> Gazetteer:
     finally:
         if was_collecting:
             gc.enable()
+
+
+def division_at(*names: str) -> Division:
+    """The division with this path, or as much of it as a later table still has."""
+    found, *lower = (gazetteer().named(name) for name in names)
+    place = next(division for division in found if division.parent is None)
+    for named in lower:
+        below = [division for division in named if division.parent is place]
+        place = min(below, key=lambda division: named[division].value, default=place)
+    return place

@@ -1,9 +1,9 @@
 import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from menpai.call.pacing import MOST_FAILURES, MOST_TRIES
 
 import menpai
-from menpai.call.pacing import MOST_FAILURES, MOST_TRIES
 from menpai.call.state import CallState
 from menpai.call.step import step, summarise
 from tests.menpai.talk import assert_sound, storable

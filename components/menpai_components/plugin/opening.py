@@ -50,7 +50,7 @@ def preview(state: CallState, text: str) -> CallResult:
 
 
 def _asked(state: CallState) -> CallState:
-    return step(state, bot_line(state), "agent")[0]
+    return step(state, bot_line(state), "bot")[0]
 
 
 def _gives_address(before: CallState, message: str) -> bool:

@@ -1,0 +1,20 @@
+"""Two closed lists that a reply may use: the names of fields, and the places in a choice."""
+
+from menpai.language import cue
+
+_NAMED = (
+    "city", "district", "town", "community", "village_group", "road", "roadno", "poi", "houseno",
+    "cellno", "floorno", "roomno", "name", "phone",
+)  # fmt: skip
+
+
+def named_field(text: str) -> str | None:
+    """路名不对 names the road. A reply that names two fields settles neither."""
+    named = [field for field in _NAMED if cue(f"<names_{field}>").search(text)]
+    return named[0] if len(named) == 1 else None
+
+
+def chosen(text: str, count: int) -> int | None:
+    places = (("<first_choice>", 0), ("<second_choice>", 1), ("<last_choice>", count - 1))
+    picked = {index for words, index in places if cue(words).search(text)}
+    return picked.pop() if len(picked) == 1 else None

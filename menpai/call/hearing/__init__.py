@@ -1,1 +1,0 @@
-"""Interpreting one turn. Nothing here changes a call, or sees more of it than a `Context`."""

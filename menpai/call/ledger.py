@@ -1,0 +1,250 @@
+"""The evidence while one turn is entered in it. Each public method is one sign's effect."""
+
+from collections.abc import Collection, Sequence
+from difflib import SequenceMatcher
+
+from msgspec.structs import replace
+
+from menpai.call import repairs
+from menpai.call.claims import standard, standard_piece
+from menpai.call.gathered import Claim
+from menpai.call.revising import contradicts, core, is_same, sounds_same
+from menpai.evidence import NOTE, PLACE, Evidence, Mention
+from menpai.gazetteer.table import gazetteer
+from menpai.language import cue
+from menpai.numbers import DEFAULT_SUFFIXES, is_number
+
+CHARACTER = "char"
+# An address may have several of these: 二期 and 财务部, or a hamlet and its group.
+REPEATABLE = ("subpoi", "village_group")
+_SECOND = {"poi": "subpoi", "road": "subroad"}
+_SAME_NAME = 0.6
+
+
+def is_alike(first: Mention, second: Mention) -> bool:
+    """Near enough for one to be the other put right: 翠竹苑 and 翠柳苑."""
+    ratio = SequenceMatcher(None, first.value, second.value).ratio()
+    counted = (cue("<counted>").fullmatch(mention.value) for mention in (first, second))
+    if all(counted) and first.value[-1] == second.value[-1]:
+        return True
+    return ratio >= _SAME_NAME or is_same(first, second) or sounds_same(first, second)
+
+
+class Ledger:
+    def __init__(self, evidence: Evidence, said: Sequence[Claim], is_correction: bool) -> None:
+        self.mentions = list(evidence)
+        self.is_correction = is_correction
+        self._denials = [claim.mention for claim in said if claim.sign == "denied"]
+        self._wheres = [claim.mention for claim in said if claim.mention.label == "where"]
+        self._spelled = ""
+        # A value gave way to another; a repair fitted nowhere.
+        self.replaced = self.failed = False
+
+    def state(self, new: Mention) -> None:
+        """The caller's value takes the place of any other, or stands beside it where two fit."""
+        self.withdraw([m for m in self.mentions if m.stance == "denied" and is_same(m, new)])
+        if not self.is_correction and not new.spelled:
+            new = self._as_first_heard(new)
+        if new.label == PLACE:
+            rivals = self._places_against(new)
+        else:
+            rivals = [m for m in self.mentions if m.label == new.label and not is_same(m, new)]
+            new, rivals = self._beside_or_instead(new, rivals)
+        self.replaced |= any(not m.is_hearsay for m in rivals)
+        self.withdraw(rivals)
+        self.mentions.append(new)
+
+    def _places_against(self, new: Mention) -> list[Mention]:
+        """Places that were only said apart are left to the gazetteer's path, which weighs them."""
+        return [
+            old
+            for old in self.mentions
+            if new.level and not old.overlaps(new) and contradicts(new, old)
+            if (self.is_correction and old.turn != new.turn) or not old.stands or old.is_hearsay
+            or (old.level == new.level and not sounds_same(old, new))
+        ]  # fmt: skip
+
+    def _beside_or_instead(
+        self, new: Mention, rivals: list[Mention]
+    ) -> tuple[Mention, list[Mention]]:
+        if is_number(new.value, new.label):
+            return new, [m for m in rivals if is_number(m.value, m.label)]
+        meant = [
+            old
+            for old in rivals
+            if is_alike(old, new) or old.stance == "denied"
+            or any(is_same(old, denial) for denial in self._denials)
+        ]  # fmt: skip
+        if new.label in REPEATABLE:
+            names = [m for m in rivals if not is_number(m.value, m.label) and m.turn != new.turn]
+            return new, meant or (names[-1:] if self.is_correction else [])
+        touches = any(old.turn == new.turn and old.end == new.start for old in rivals)
+        if new.label in _SECOND and touches and not meant:
+            return replace(new, label=_SECOND[new.label]), []
+        return new, rivals
+
+    def deny(self, wrong: Mention) -> None:
+        """It casts doubt and deletes nothing, unless the value was never the caller's own."""
+        named = [
+            old
+            for old in self.mentions
+            if is_same(old, wrong) and (old.label == PLACE or core(old.value) == core(wrong.value))
+            if old.turn != wrong.turn or old.value == wrong.value
+        ]
+        is_guess = any(m.is_own for m in self.mentions) and not _is_door(wrong)
+        if all(old.is_hearsay for old in named) and (is_guess or self._latest(wrong, own=True)):
+            self.withdraw(named)
+        else:
+            self._change(named, stance="denied")
+
+    def go_on(self, rest: Mention) -> None:
+        """The tagger could not know the label of 青禾 until the 路 came."""
+        standing = [m for m in self.mentions if m.stands and m.label != NOTE]
+        own = [m for m in standing if m.speaker == rest.speaker]
+        kin = [m for m in own if m.label == rest.label and m.turn == own[-1].turn]
+        kin = kin or [m for m in standing[-1:] if m.label == rest.label]
+        kin = kin or [m for m in own[-1:] if _is_door(m) == _is_door(rest)]
+        cut = kin[-1] if kin else self._latest(rest, own=True)
+        if cut and cut.heard.endswith(rest.heard) and len(rest.heard) > 1:
+            rest = replace(rest, value=cut.value)
+        elif cut:
+            self.withdraw([m for m in self.mentions if is_same(m, cut) or m.overlaps(cut)])
+            words = (cut.value if cut.spelled else cut.heard) + rest.heard
+            value = standard(rest.level or rest.label, words)
+            rest = replace(rest, heard=words, value=value, sources=cut.words + rest.words)
+        (self.echo if rest.is_hearsay else self.state)(rest)
+
+    def repair(self, piece: Mention) -> None:
+        target = self._latest(piece, own=True) or self._latest(piece, own=False)
+        if not target:
+            return self.state(piece)
+        if target.turn == piece.turn and standard_piece(piece.heard) in target.value:
+            return None  # It stresses what this turn has just given whole.
+        wrong = next((m.heard for m in self._denials if m.label == piece.label), "")
+        if is_number(target.value, target.label):
+            new, old = (standard_piece(words) for words in (piece.heard, wrong))
+            where = min(self._wheres, key=lambda m: abs(m.end - piece.start), default=None)
+            value = (
+                repairs.with_digits(target.value, new, old, where.heard if where else "")
+                if new.isdigit()
+                else repairs.with_piece(target.value, new, old)
+            )
+        else:
+            value = repairs.with_piece(target.value, piece.value, wrong)
+        self.failed |= value is None
+        if value is not None:
+            self.withdraw([m for m in self.mentions if is_same(m, target) and m.value != value])
+            self.state(replace(piece, value=value, level=target.level, spelled=True))
+        return None
+
+    def spell(self, spelled: Mention) -> None:
+        for character in spelled.value:
+            if character.isascii():
+                blocks = [m for m in self.mentions if m.label in DEFAULT_SUFFIXES]
+                if block := next((m for m in reversed(blocks) if m.value[0].isalpha()), None):
+                    self.repair(replace(spelled, label=block.label, heard=character))
+            else:
+                self.failed |= not self._respell(character, spelled) and self.is_correction
+
+    def _respell(self, character: str, spelled: Mention) -> bool:
+        names = [m for m in self.mentions if m.is_claim and m.label != NOTE]
+        # The nearest name before the spelling is the likeliest.
+        names.sort(key=lambda m: (m.precedes(spelled), m.when), reverse=True)
+        wrong = "".join(m.value for m in self._denials if m.label == CHARACTER)
+        for fits in repairs.ways_to_fit(character, wrong):
+            for name in names:
+                value = repairs.respelled(name.value, character, fits, self._spelled)
+                if value and _may_become(name, value):
+                    self._spelled += character
+                    same = [m for m in self.mentions if m == name or sounds_same(m, name)]
+                    self.withdraw([m for m in same if len(m.value) != len(value)])
+                    self._change(same, value=value, stance="stated")
+                    self.mentions.append(
+                        replace(
+                            spelled, label=name.label, value=value, level=name.level, spelled=True
+                        )
+                    )
+                    return True
+        return False
+
+    def echo(self, said: Mention) -> None:
+        """The agent's word is hearsay, until the caller agrees."""
+        said = self._as_first_heard(said)
+        if said.label not in REPEATABLE:
+            # Two places in one breath are a choice, and two numbers a slip and its repair.
+            earlier = [m for m in self.mentions if m.label != PLACE or m.turn != said.turn]
+            self.withdraw([m for m in earlier if m.is_hearsay and _rivals(said, m)])
+        self.mentions.append(said)
+
+    def take_back(self, wrong: Mention) -> None:
+        self.withdraw([m for m in self.mentions if m.is_hearsay and is_same(m, wrong)])
+
+    def adopt(self, claim: Claim) -> None:
+        """The caller has said yes to the agent's words."""
+        said = claim.mention
+        if claim.sign == "denied":
+            return
+        if said.label == CHARACTER or claim.sign == "piece":
+            own = replace(said, speaker="caller")
+            (self.spell if said.label == CHARACTER else self.repair)(own)
+        echoes = [m for m in self.mentions if m.is_claim and m.overlaps(said)]
+        for echo in echoes:
+            if echo.label in REPEATABLE or not any(_rivals(echo, m) for m in self.mentions):
+                self._change([m for m in self.mentions if is_same(m, echo)], stance="confirmed")
+            else:
+                # A caller may say yes without listening, so the earlier value still disputes it.
+                self.withdraw(
+                    [m for m in self.mentions if m.stance == "denied" and _rivals(echo, m)]
+                )
+                self._change([echo], speaker="caller")
+
+    def withdraw_slips(self) -> bool:
+        """What the agent said against the caller's own word goes."""
+        own = [m for m in self.mentions if m.is_own]
+        slips = [m for m in self.mentions if m.is_hearsay and any(_rivals(m, o) for o in own)]
+        self.withdraw(slips)
+        return bool(slips)
+
+    def withdraw(self, mentions: Collection[Mention]) -> None:
+        self.mentions = [m for m in self.mentions if m not in mentions]
+
+    def _as_first_heard(self, said: Mention) -> Mention:
+        """A name that sounds like one of the caller's is that one again, maybe with its ending."""
+        own = next((m for m in self.mentions if m.is_own and sounds_same(m, said)), None)
+        if not own or is_same(own, said):
+            return said
+        if said.label == PLACE:
+            is_better = gazetteer().named(said.value) and not gazetteer().named(own.value)
+            return said if is_better else replace(said, value=own.value, level=own.level)
+        value = repairs.with_piece(said.value, own.value) or own.value
+        if _has_an_ending(said.value) and not _has_an_ending(value):
+            value = value[:-1] + said.value[-1]
+            self._change([own], value=value)
+        return replace(said, value=value)
+
+    def _change(self, mentions: Collection[Mention], **changes: object) -> None:
+        self.mentions = [replace(m, **changes) if m in mentions else m for m in self.mentions]
+
+    def _latest(self, like: Mention, own: bool) -> Mention | None:
+        kin = [m for m in self.mentions if (m.label, m.level) == (like.label, like.level)]
+        return next((m for m in reversed(kin) if m.is_claim and m.is_hearsay != own), None)
+
+
+def _rivals(first: Mention, second: Mention) -> bool:
+    if first.label == PLACE:
+        return contradicts(first, second) and not first.overlaps(second)
+    return first.label == second.label and not is_same(first, second)
+
+
+def _is_door(mention: Mention) -> bool:
+    return mention.label in DEFAULT_SUFFIXES
+
+
+def _has_an_ending(name: str) -> bool:
+    return bool(cue("(?:<finished>|<name_ending>)$").search(name))
+
+
+def _may_become(name: Mention, value: str) -> bool:
+    """A spelling that would spoil a division's name was meant for another name."""
+    named = gazetteer().named
+    return name.label != PLACE or bool(named(value)) or not named(name.value)

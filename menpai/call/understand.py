@@ -1,0 +1,38 @@
+"""A turn's frame: the tagger's reading of its words, or what its keys stand for."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from address_models.labels import Act, Speaker
+from address_models.tagger.context import Said
+from address_models.tagger.frames import Frame, Marked
+from menpai import models
+from menpai.numbers import DEFAULT_SUFFIXES
+from menpai.questions import Prompt
+
+# A yes saves an address, so it has to be more than the likeliest act.
+_SURE_YES = 0.7
+_KEYS = re.compile("([0-9]+)#?")
+_ANSWERS: Mapping[str, Act] = {"1": "yes", "2": "no"}
+
+
+def understand(
+    text: str, speaker: Speaker | None, window: Sequence[Said], prompt: Prompt | None
+) -> Frame:
+    """`prompt` is the engine's question, if that is what the turn answers."""
+    if prompt and (keys := _KEYS.fullmatch(text)) and (frame := _pressed(text, keys[1], prompt)):
+        return frame
+    frame = models.tagger().read(Said(text, speaker), window)
+    if frame.act == "yes" and frame.acts["yes"] < _SURE_YES:
+        return frame._replace(acts={**frame.acts, "yes": 0, "inform": frame.acts["yes"]})
+    return frame
+
+
+def _pressed(text: str, digits: str, prompt: Prompt) -> Frame | None:
+    if digits == "0":
+        return Frame(text, acts={"hand_over": 1})
+    if prompt.wants_yes_or_no:
+        return Frame(text, acts={_ANSWERS[digits]: 1}) if digits in _ANSWERS else None
+    if prompt.field in (*DEFAULT_SUFFIXES, "phone"):
+        return Frame(text, [Marked(0, len(digits), prompt.field)])
+    return None

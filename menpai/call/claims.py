@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from address_models.labels import ADDRESS_LABELS, Span
 from address_models.tagger.frames import Frame, Marked
 from menpai.call.gathered import Claim
+from menpai.call.sequence import in_sequence
 from menpai.characters import fold
 from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.finding import find_places
@@ -21,12 +22,13 @@ _MAY_HOLD_PLACES = (*LEVELS, "devzone", "community", "road", "poi")
 
 def claims(frame: Frame, turn: int) -> list[Claim]:
     """In the order that they were said."""
+    marks = in_sequence(frame.text, frame.marks)
     found = [
         Claim(_mention(frame.text, mark, turn), mark.sign)
-        for mark in frame.marks
+        for mark in marks
         if mark.label not in LEVELS or mark.sign in ("continued", "piece")
     ]
-    found += _places(frame.text, frame.marks, turn)
+    found += _places(frame.text, marks, turn)
     return sorted((c for c in found if c.mention.value), key=lambda claim: claim.mention.start)
 
 

@@ -7,7 +7,7 @@ from menpai.evidence import Evidence, Mention
 from menpai.result import Cause
 
 # Doubts that come of what the caller did, and are about no one part.
-OF_A_CALL: tuple[Cause, ...] = ("refused", "disowned", "unapplied")
+OF_A_CALL: tuple[Cause, ...] = ("refused", "disowned", "unapplied", "switched")
 
 
 class Claim(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -9,7 +9,7 @@ from menpai.call import repairs
 from menpai.call.claims import standard, standard_piece
 from menpai.call.gathered import Claim
 from menpai.call.revising import contradicts, core, is_same, sounds_same
-from menpai.evidence import NOTE, PLACE, Evidence, Mention
+from menpai.evidence import FIRM, NOTE, PLACE, Evidence, Mention
 from menpai.gazetteer.table import gazetteer
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, is_number
@@ -17,12 +17,13 @@ from menpai.numbers import DEFAULT_SUFFIXES, is_number
 CHARACTER = "char"
 # An address may have several of these: 二期 and 财务部, or a hamlet and its group.
 REPEATABLE = ("subpoi", "village_group")
-_SECOND = {"poi": "subpoi", "road": "subroad"}
 _SAME_NAME = 0.6
 
 
 def is_alike(first: Mention, second: Mention) -> bool:
     """Near enough for one to be the other put right: 翠竹苑 and 翠柳苑."""
+    if _is_door(first):
+        return is_same(first, second)
     ratio = SequenceMatcher(None, first.value, second.value).ratio()
     counted = (cue("<counted>").fullmatch(mention.value) for mention in (first, second))
     if all(counted) and first.value[-1] == second.value[-1]:
@@ -31,8 +32,12 @@ def is_alike(first: Mention, second: Mention) -> bool:
 
 
 class Ledger:
-    def __init__(self, evidence: Evidence, said: Sequence[Claim], is_correction: bool) -> None:
-        self.mentions = list(evidence)
+    """If the turn is not `free` to change what was settled, its new values only challenge it."""
+
+    def __init__(
+        self, evidence: Evidence, said: Sequence[Claim], is_correction: bool, free: bool = True
+    ) -> None:
+        self.mentions, self._free = list(evidence), free
         self.is_correction = is_correction
         self._denials = [claim.mention for claim in said if claim.sign == "denied"]
         self._wheres = [claim.mention for claim in said if claim.mention.label == "where"]
@@ -50,6 +55,10 @@ class Ledger:
         else:
             rivals = [m for m in self.mentions if m.label == new.label and not is_same(m, new)]
             new, rivals = self._beside_or_instead(new, rivals)
+        settled = [m for m in rivals if m.is_own and m.turn != new.turn and not is_alike(m, new)]
+        insists = any(m.is_own and is_same(m, new) for m in self.mentions)
+        if settled and not (self._free or insists or self._denials or new.sources or new.spelled):
+            new, rivals = replace(new, weight=FIRM), [m for m in rivals if m not in settled]
         self.replaced |= any(not m.is_hearsay for m in rivals)
         self.withdraw(rivals)
         self.mentions.append(new)
@@ -78,9 +87,6 @@ class Ledger:
         if new.label in REPEATABLE:
             names = [m for m in rivals if not is_number(m.value, m.label) and m.turn != new.turn]
             return new, meant or (names[-1:] if self.is_correction else [])
-        touches = any(old.turn == new.turn and old.end == new.start for old in rivals)
-        if new.label in _SECOND and touches and not meant:
-            return replace(new, label=_SECOND[new.label]), []
         return new, rivals
 
     def deny(self, wrong: Mention) -> None:
@@ -187,16 +193,17 @@ class Ledger:
         if said.label == CHARACTER or claim.sign == "piece":
             own = replace(said, speaker="caller")
             (self.spell if said.label == CHARACTER else self.repair)(own)
-        echoes = [m for m in self.mentions if m.is_claim and m.overlaps(said)]
-        for echo in echoes:
-            if echo.label in REPEATABLE or not any(_rivals(echo, m) for m in self.mentions):
-                self._change([m for m in self.mentions if is_same(m, echo)], stance="confirmed")
-            else:
+        elif said.is_claim and claim.sign == "stated" and not any(map(said.overlaps, self.mentions)):
+            self.mentions.append(said)
+        for echo in [m for m in self.mentions if m.is_claim and m.overlaps(said)]:
+            same = [m for m in self.mentions if is_same(m, echo)]
+            rivals = [m for m in self.mentions if _rivals(echo, m) and m.label not in REPEATABLE]
+            if any(m.is_own for m in rivals) and not any(m.is_own for m in same):
                 # A caller may say yes without listening, so the earlier value still disputes it.
-                self.withdraw(
-                    [m for m in self.mentions if m.stance == "denied" and _rivals(echo, m)]
-                )
                 self._change([echo], speaker="caller")
+            else:
+                self.withdraw([m for m in rivals if m.turn != echo.turn])
+                self._change(same, stance="confirmed")
 
     def withdraw_slips(self) -> bool:
         """What the agent said against the caller's own word goes."""

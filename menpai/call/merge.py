@@ -27,7 +27,15 @@ def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
     for mention in _details(mentions, resolution):
         by_label[mention.label].append(mention)
     labels = (label for label in ADDRESS_KEYS if label in by_label)
-    return in_order([part for label in labels for part in _choose(label, by_label[label])])
+    parts = [part for label in labels for part in _choose(label, by_label[label])]
+    return in_order([part for part in parts if not _is_read_off_the_room(part, parts)])
+
+
+def _is_read_off_the_room(floor: Part, parts: Sequence[Part]) -> bool:
+    """An agent who hears 503 may speak of 五楼, which adds nothing."""
+    is_agents = floor.label == "floorno" and all(m.speaker == "agent" for m in floor.evidence)
+    rooms = (p for p in parts if p.label == "roomno" and p.evidence[0].speaker != "agent")
+    return is_agents and any((p.value or "").startswith(core(floor.value or "")) for p in rooms)
 
 
 def _details(mentions: Sequence[Mention], resolution: Resolution) -> Iterator[Mention]:
@@ -102,11 +110,11 @@ def _completed(part: Part) -> Part:
     return part
 
 
-def _standing(group: Sequence[Mention]) -> tuple[bool, bool, tuple[int, int]]:
-    """Not denied, then from the caller, then the latest."""
+def _standing(group: Sequence[Mention]) -> tuple[bool, float, tuple[int, int]]:
+    """Not denied, then the caller's and more than a challenge, then the latest."""
     standing = [m for m in group if m.stance != "denied"]
     own = [m for m in standing if not m.is_hearsay]
-    return bool(standing), bool(own), (own or group)[-1].when
+    return bool(standing), max((m.weight for m in own), default=0), (own or group)[-1].when
 
 
 def _is_rival(group: Sequence[Mention], best: Sequence[Mention]) -> bool:

@@ -1,4 +1,4 @@
-"""The order that a call's parts are written in: the hierarchy's, but where the caller's says more."""
+"""The written order of a call's parts: the hierarchy's, unless the caller's order says more."""
 
 from collections.abc import Sequence
 

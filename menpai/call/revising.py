@@ -51,7 +51,9 @@ def sounds_same(first: Mention, second: Mention) -> bool:
     if is_number(first.value, first.label) and is_number(second.value, first.label) and any(digits):
         return False
     short, long = sorted((stem(first.value), stem(second.value)), key=len)
-    starts = range(1 if first.label == PLACE else len(long) - len(short) + 1)
+    if first.label == PLACE:
+        return sound_alike(short, long)
+    starts = range(len(long) - len(short) + 1)
     return len(short) > 1 and any(sound_alike(short, long[i : i + len(short)]) for i in starts)
 
 

@@ -32,7 +32,7 @@ def step(state: CallState, text: str, speaker: Voice | None) -> tuple[CallState,
         state = _having_said(state, bot_line(state))
 
     frame = understand(text, speaker, state.window, state.prompt)
-    gathered = track(state.gathered, state.address, state.prompt, frame, state.turns)
+    gathered = track(state.gathered, state.address, state.prompt, frame, state.turns, speaker)
     new = settled(state, replace(state, gathered=gathered))
     new = settled(new, respond(state, new, frame))
     window = after(state.window, Said(text, speaker))

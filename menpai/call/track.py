@@ -27,6 +27,7 @@ from menpai.verdict import has_details
 
 # Once there is an address, a mark that is less likely than this is more often talk.
 _LIKELY = 0.5
+_MAY_CORRECT = 0.2
 
 _SIGNS: Mapping[tuple[Speaker, Sign], Callable[[Ledger, Mention], None]] = {
     ("caller", "stated"): Ledger.state,
@@ -57,7 +58,9 @@ class _Turn:
         self.offered = before.offered
         self.causes = set(before.causes)
         self.others, self.vouched = before.others, before.vouched
-        self.ledger = Ledger(before.mentions, self.heard, is_correction=frame.act == "no")
+        # The bot reads every change back. A person may not, so beside one it takes a correction.
+        free = bool(prompt) or not is_settled or _correcting(frame) >= _MAY_CORRECT
+        self.ledger = Ledger(before.mentions, self.heard, frame.act == "no", free)
         self.turn = turn
 
     def agree(self) -> None:
@@ -151,9 +154,9 @@ _ACTS: Mapping[Act, Callable[[_Turn], None]] = {
 
 
 def track(
-    before: Gathered, address: Address, prompt: Prompt | None, frame: Frame, number: int
+    before: Gathered, address: Address, prompt: Prompt | None, frame: Frame, number: int, speaker: Speaker | None
 ) -> Gathered:
-    """`address` is what `before` came to, and `number` the turn's."""
+    """`address` is what `before` came to. `number` is the turn's, and `speaker` as it was told."""
     turn = _Turn(before, address, prompt, frame, number)
     ledger, offer = turn.ledger, [claim for claim in turn.claims if claim.mention.is_hearsay]
     if act := _ACTS.get(frame.act):
@@ -161,9 +164,11 @@ def track(
     stated = [claim.mention for claim in turn.callers if claim.sign == "stated"]
     if make_way(ledger, address, stated, "disowned" in turn.causes):
         turn.others = with_others(turn.others, [address.formatted()] if address.details else [])
-        turn.causes.clear()
+        # Nothing showed that the caller meant to drop the first, and a person may not read back.
+        turn.causes = set() if prompt or "disowned" in turn.causes else {"switched"}
     answered = _values(ledger.mentions)
-    _apply(ledger, turn.claims)
+    if not (speaker == "agent" and _is_in_passing(turn.claims, ledger.mentions)):
+        _apply(ledger, turn.claims)
     if _values(ledger.mentions) != answered:
         turn.causes -= {"refused", "unapplied"}
     elif frame.act == "no" and turn.callers and (prompt or not before.offered):
@@ -201,12 +206,22 @@ def _values(mentions: Sequence[Mention]) -> set[tuple[str, str, bool]]:
     return {(m.label, m.value, m.stance == "denied") for m in mentions if m.is_claim}
 
 
+def _correcting(frame: Frame) -> float:
+    return frame.acts.get("no", 0) + frame.acts.get("disown", 0)
+
+
+def _is_in_passing(said: Sequence[Claim], mentions: Sequence[Mention]) -> bool:
+    """An agent's one name or number that bears on nothing said so far, such as the firm's own."""
+    labels = {claim.mention.label for claim in said if claim.mention.is_claim}
+    return len(labels) == 1 and labels.isdisjoint({PLACE, *(m.label for m in mentions)})
+
+
 def _signals(turn: _Turn, changed: bool) -> Signals:
     frame, old = turn.frame, turn.before.signals
     if not any(mention.is_claim for mention in turn.ledger.mentions):
         return Signals(overlooked=max(old.overlooked, round(frame.overlooked, 3)))
     passed_over = [frame.overlooked, *(claim.mention.chance for claim in turn.dropped)]
-    correcting = frame.acts.get("no", 0) + frame.acts.get("disown", 0)
+    correcting = _correcting(frame)
     is_correction = frame.act in ("no", "disown")
     doubtful = [1 - claim.mention.chance for claim in turn.callers if changed]
     return Signals(

@@ -1,0 +1,42 @@
+"""Labels that follow from a mark's neighbours in one breath, by the address hierarchy."""
+
+from collections.abc import Sequence
+
+from address_models.tagger.frames import Marked
+from menpai.gazetteer.table import LEVELS
+
+# A second of these, straight after the first, lies inside it.
+_INSIDE = {"road": "subroad", "poi": "subpoi", "community": "village_group"}
+# A road's number that follows one of these is that one's own.
+_NUMBER_OF = {"subroad": "subroadno", "poi": "houseno", "subpoi": "houseno"}
+_LEAST_SHARED = 2
+
+
+def in_sequence(text: str, marks: Sequence[Marked]) -> list[Marked]:
+    done: list[Marked] = []
+    for mark in marks:
+        last = done[-1] if done else None
+        is_next = last and not any(map(str.isalnum, text[last.end : mark.start]))
+        if not (last and is_next and last.sign == mark.sign == "stated"):
+            done.append(mark)
+        elif mark.label == "poi" and last.label in LEVELS and _is_below_them(done[:-1], last):
+            # 凉都大道120号六盘水市第三中学
+            done[-1] = mark._replace(start=last.start)
+        else:
+            done.append(mark._replace(label=_label(text, mark, done)))
+    return done
+
+
+def _is_below_them(earlier: Sequence[Marked], division: Marked) -> bool:
+    is_again = any(mark.label == division.label for mark in earlier)
+    return is_again and earlier[-1].label in ("road", "roadno")
+
+
+def _label(text: str, mark: Marked, earlier: Sequence[Marked]) -> str:
+    last = earlier[-1]
+    if mark.label == last.label and mark.label in _INSIDE:
+        mine, theirs = (set(text[m.start : m.end]) for m in (mark, last))
+        is_said_again = len(mine & theirs) >= _LEAST_SHARED
+        return mark.label if is_said_again else _INSIDE[mark.label]
+    has_one = last.label == "subroad" or any(m.label == "roadno" for m in earlier)
+    return _NUMBER_OF.get(last.label, mark.label) if mark.label == "roadno" and has_one else mark.label

@@ -1,4 +1,4 @@
-"""APLT's two chart searches: the best tree (Equations 4 and 7) and the oracle (Equation 6).
+"""APLT's chart searches: the best tree (Equations 4 and 7), the oracle (6) and its rival (5).
 
 A sentence of n tokens has scores of shape [n + 1, n + 1, 2L], where [i, j, l] scores label l on
 tokens i to j - 1. Label l < L is the order ID of an original label, and L + l is its auxiliary.
@@ -31,18 +31,49 @@ def best_trees(scores: Scores, pinned: Sequence[Node] = ()) -> list[Tree]:
 
     Each node in `pinned` is a leaf of every tree returned.
     """
-    batch, size = scores.shape[:2]
-    labels = scores.argmax(-1)
-    node = np.take_along_axis(scores, labels[..., None], -1)[..., 0]
+    node, labels = _best_labels(scores)
     leaf, leaf_labels = node.copy(), labels.copy()
     for start, end, _ in pinned:
         leaf[:, :end, start + 1 :] = -np.inf
     for start, end, label in pinned:
         leaf[:, start, end] = scores[:, start, end, label]
         leaf_labels[:, start, end] = label
+    return _search(leaf, leaf_labels, node, labels)
 
+
+def cost(tree: Tree, oracle: Tree) -> int:
+    """Equation 5's Δ: how many of the oracle's leaves and internal nodes `tree` lacks.
+
+    A count of wrong nodes would grow with the tree. Training would then push every score below
+    zero, where the best tree is the smallest: the whole address as one chunk.
+    """
+    return sum(len(set(wanted) - set(found)) for wanted, found in zip(oracle, tree, strict=True))
+
+
+def rival_trees(scores: Scores, oracles: Sequence[Tree]) -> list[Tree]:
+    """The tree of each sentence whose score plus `cost` is highest."""
+    # Apart, or a tree could keep a chunk as an internal node and cut it up at no cost.
+    as_leaf, as_internal = scores.copy(), scores.copy()
+    for sentence, (leaves, internal) in enumerate(oracles):
+        for node in leaves:
+            as_leaf[sentence][node] -= 1
+        for node in internal:
+            as_internal[sentence][node] -= 1
+    return _search(*_best_labels(as_leaf), *_best_labels(as_internal))
+
+
+def _best_labels(scores: Scores) -> tuple[Scores, NDArray[np.intp]]:
+    labels = scores.argmax(-1)
+    return np.take_along_axis(scores, labels[..., None], -1)[..., 0], labels
+
+
+def _search(
+    leaf: Scores, leaf_labels: NDArray[np.intp], node: Scores, labels: NDArray[np.intp]
+) -> list[Tree]:
+    """CKY over each span's score and label as a leaf, and as an internal node."""
+    batch, size = leaf.shape[:2]
     # Each chart is kept by (start, width) and by (end, width), so that all splits are one slice.
-    leaf_from, leaf_to, best_from, best_to = np.zeros((4, batch, size, size), scores.dtype)
+    leaf_from, leaf_to, best_from, best_to = np.zeros((4, batch, size, size), leaf.dtype)
     choices = np.zeros((batch, size, size), np.intp)
     for width in range(1, size):
         count = size - width

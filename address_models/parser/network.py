@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from address_models.labels import PARSER_LABELS
-from address_models.parser.chart import Node, Tree, best_trees, oracle_tree
+from address_models.parser.chart import Node, Tree, best_trees, cost, oracle_tree, rival_trees
 from address_models.parser.features import Features
 from address_models.parser.fitting import Chunker, device
 from address_models.parser.reader import Reader
@@ -56,19 +55,16 @@ class SpanScorer(Chunker):
             oracle_tree(own, sentence.chunks, self.sp)
             for own, sentence in zip(scores, batch, strict=True)
         ]
-        in_oracle = _indices(oracles)
-        hamming = np.ones_like(scores)
-        hamming[in_oracle] = 0
-        in_rival = _indices(best_trees(scores + hamming))
+        rivals = rival_trees(scores, oracles)
 
-        def total(nodes: tuple[list[int], ...]) -> Tensor:
+        def total(trees: Sequence[Tree]) -> Tensor:
             # Only the two trees' spans carry a gradient, so only they are scored again.
-            sentence, start, end, label = map(torch.tensor, nodes)
+            sentence, start, end, label = map(torch.tensor, _indices(trees))
             rows = self.label_scores(posts[sentence, start], posts[sentence, end])
             return rows[torch.arange(len(label)), label].sum()
 
         # The oracle is among the rivals, so no sentence's term is below zero.
-        return total(in_rival) + float(hamming[in_rival].sum()) - total(in_oracle)
+        return total(rivals) + sum(map(cost, rivals, oracles)) - total(oracles)
 
 
 def _indices(trees: Sequence[Tree]) -> tuple[list[int], ...]:

@@ -1,4 +1,4 @@
-"""Both of APLT's chart searches, and its loss, against a list of every tree."""
+"""APLT's chart searches, and its cost and loss, against a list of every tree."""
 
 from itertools import pairwise
 
@@ -7,7 +7,15 @@ import pytest
 import torch
 
 from address_models.labels import PARSER_LABELS, Example, Span
-from address_models.parser.chart import Node, best_trees, oracle_tree, split_point
+from address_models.parser.chart import (
+    Node,
+    Tree,
+    best_trees,
+    cost,
+    oracle_tree,
+    rival_trees,
+    split_point,
+)
 from address_models.parser.features import Features
 from address_models.parser.fitting import device
 from address_models.parser.network import SpanScorer
@@ -37,6 +45,22 @@ def best_score(scores, pinned=()):
         + sum(scores[span].max() for span in internal)
         for leaves, internal in shapes(0, len(scores) - 1)
         if labels.keys() <= set(leaves)
+    )
+
+
+def best_score_with_cost(scores, oracle):
+    """Every node of the oracle costs one, unless the tree has it in the same role."""
+
+    def best_labels(spans, wanted):
+        labels = range(scores.shape[-1])
+        return sum(
+            max(scores[span][label] - ((*span, label) in wanted) for label in labels)
+            for span in spans
+        )
+
+    return len(oracle.leaves + oracle.internal) + max(
+        best_labels(leaves, oracle.leaves) + best_labels(internal, oracle.internal)
+        for leaves, internal in shapes(0, len(scores) - 1)
     )
 
 
@@ -98,8 +122,35 @@ def test_with_no_chunk_at_or_above_sp_the_whole_tree_is_latent():
     assert split_point([Node(0, 1, 2), Node(1, 2, 1)], sp=7) == 0
 
 
-def test_the_hinge_loss_is_the_worst_violation_of_the_margin():
-    torch.manual_seed(0)
+@pytest.mark.parametrize("length", range(1, 7))
+def test_the_rival_is_the_best_tree_once_its_cost_is_added(length):
+    rng = np.random.default_rng(length)
+    batch = random_scores(rng, length, batch=8)
+    oracles = [oracle_tree(scores, random_chunks(rng, length), 2) for scores in batch]
+    for scores, oracle in zip(batch, oracles, strict=True):
+        # As in a half-trained network: the oracle's nodes win only until the cost is added.
+        for node in oracle.leaves + oracle.internal:
+            scores[node] = scores[node[:2]].max() + rng.uniform(0, 2)
+    for scores, oracle, rival in zip(batch, oracles, rival_trees(batch, oracles), strict=True):
+        found = score(scores, rival.leaves + rival.internal) + cost(rival, oracle)
+        assert found == pytest.approx(best_score_with_cost(scores, oracle), abs=1e-4)
+
+
+def test_only_the_oracle_is_free_and_no_tree_costs_more_than_one_chunk():
+    oracle = Tree([Node(0, 2, 3), Node(2, 4, 2), Node(4, 6, 1)], [Node(0, 6, 7), Node(2, 6, 6)])
+    labels = {node[:2]: node.label for node in oracle.leaves + oracle.internal}
+    trees = [
+        Tree(*([Node(*span, labels.get(span, 0)) for span in spans] for spans in shape))
+        for shape in shapes(0, 6)
+    ]
+    assert [tree for tree in trees if cost(tree, oracle) == 0] == [oracle]
+    one_chunk = Tree([Node(0, 6, 7)], [])
+    assert cost(one_chunk, oracle) == max(cost(tree, oracle) for tree in trees) == 5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_hinge_loss_is_the_worst_violation_of_the_margin(seed):
+    torch.manual_seed(seed)
     spans = Span(0, 2, "city"), Span(2, 3, "poi"), Span(3, 4, "cellno"), Span(4, 5, "roomno")
     features = Features.learn(["杭州苑东甲"], {})
     batch = encode([Example("杭州苑东甲", spans)], features)
@@ -107,8 +158,6 @@ def test_the_hinge_loss_is_the_worst_violation_of_the_margin():
     (scores,) = network(*tensors(batch, "cpu", forgetting=False)).detach().numpy()
     trees = consistent_trees(batch[0].chunks, 7, len(PARSER_LABELS))
     oracle = max(trees, key=lambda tree: score(scores, tree))
-    with_cost = scores + 1
-    for node in oracle:
-        with_cost[node] -= 1
-    expected = best_score(with_cost) - score(scores, oracle)
+    rival = best_score_with_cost(scores, Tree(oracle[: len(spans)], oracle[len(spans) :]))
+    expected = rival - score(scores, oracle)
     assert network.to(device()).loss(batch).item() == pytest.approx(expected, abs=1e-4)

@@ -13,6 +13,8 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 
 CHECKPOINT_SECONDS = 240
 WARM_UP_SHARE = 0.05
+# A model that stalled scores next to nothing, and one that learnt at all far more.
+LEAST_F1 = 20
 
 
 class RunError(ValueError):
@@ -57,6 +59,14 @@ class Run:
         if not (path := folder / f"{model}.weights").is_file():
             raise RunError(f"{folder} holds no finished run of the {model}: it has no {path.name}")
         return path
+
+
+def check_learnt(dev_f1: float, model: str) -> None:
+    if dev_f1 < LEAST_F1:
+        raise RunError(
+            f"the {model} has not learnt: its dev F1 is {dev_f1:.2f}, so nothing was exported. "
+            "Train in a new folder, with more epochs or more data, and a dev set of the same kind."
+        )
 
 
 def fingerprint(*data: object) -> str:

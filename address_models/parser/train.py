@@ -17,7 +17,7 @@ from address_models.parser.fitting import fit, predict
 from address_models.parser.network import SpanScorer
 from address_models.parser.sentences import Sentence, encode
 from address_models.settings import ParserSettings
-from address_models.training import Run, fingerprint
+from address_models.training import Run, check_learnt, fingerprint
 
 # An epoch has all the labelled addresses, and this many taught ones for each. The labels are
 # noisy, so a few long epochs do better than many short ones.
@@ -50,11 +50,13 @@ def train(
 
     network = fit(network, epoch_of, dev, run, settings)
     pairs = predict(network.chunks, dev)
+    dev_f1 = micro_f1(pairs)
+    check_learnt(dev_f1, "parser")
     with run.new_weights("parser") as draft:
         saved = {"features": features.saved(), "hidden_size": network.bias.numel()}
         torch.save({**saved, "parser": network.state_dict()}, draft)
     export(network.cpu(), features, precision_by_label(pairs), folder / "parser.onnx")
-    return micro_f1(pairs)
+    return dev_f1
 
 
 def _new(corpora: Corpora, settings: ParserSettings) -> tuple[Features, SpanScorer]:

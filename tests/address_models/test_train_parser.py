@@ -12,11 +12,12 @@ from address_models.parser import train as training
 from address_models.parser.runner import Parser
 from address_models.parser.teachers import teach
 from address_models.settings import ParserSettings, TeacherSettings
-from address_models.training import RunError
+from address_models.training import LEAST_F1, RunError
 from menpai import models
 from tests.running import menpai
 
-SETTINGS = ParserSettings(epochs=30, hidden_size=32, batch_size=2, learning_rate=0.01)
+SETTINGS = ParserSettings(epochs=30, hidden_size=64, batch_size=2, learning_rate=0.01)
+ENOUGH = ["--epochs", 50]
 RAW = ["杭州市南山区文三路9号", "杭州市西湖区解放东路77号"]
 
 
@@ -36,7 +37,9 @@ def finished(corpora, tmp_path_factory):
 @pytest.fixture
 def files(address_corpus, tmp_path):
     """The options that name a corpus and a dev set that is not in it."""
-    write_addresses(tmp_path / "dev.txt", [poi("宁波天一广场")])
+    spans = Span(0, 3, "city"), Span(3, 6, "district"), Span(6, 9, "road"), Span(9, 11, "roadno")
+    dev = [Example("杭州市江北区文三路5号", spans), poi("宁波天一广场")]
+    write_addresses(tmp_path / "dev.txt", dev)
     return ["--train", address_corpus, "--dev", tmp_path / "dev.txt", "--out", tmp_path / "run"]
 
 
@@ -48,6 +51,19 @@ def test_the_exported_parser_has_learnt(corpora, finished):
     parser = Parser(finished / "parser.onnx")
     assert all(parser.parse(each.text) == [*each.spans] for each in corpora.labelled)
     assert parser.precision("road") == 1
+
+
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_a_short_run_of_a_narrow_network_does_not_stall(corpora, tmp_path, seed):
+    settings = replace(SETTINGS, hidden_size=32, seed=seed)
+    assert training.train(corpora, tmp_path, settings) > LEAST_F1
+
+
+def test_a_parser_that_has_not_learnt_is_not_exported(command, files, tmp_path):
+    write_addresses(tmp_path / "dev.txt", [poi("宁波天一广场")])
+    done = command("train", "parser", *files, "--epochs", 1, "--learning-rate", 0)
+    assert done.exit_code == 1 and "the parser has not learnt: its dev F1 is 0.00" in done.stderr
+    assert not list((tmp_path / "run").glob("parser.*"))
 
 
 def test_one_setting_puts_it_in_place_of_ours_and_leaves_the_tagger(finished, own_models):
@@ -78,7 +94,7 @@ def test_a_run_stopped_while_it_writes_leaves_the_good_file(
     corpora, finished, tmp_path, monkeypatch, stop_after_a_checkpoint, victim
 ):
     def train():
-        training.train(corpora, tmp_path, replace(SETTINGS, epochs=2))
+        training.train(corpora, tmp_path, replace(SETTINGS, epochs=2, learning_rate=1e-5), finished)
 
     def cut_short(write, path_at):
         def written(*arguments):
@@ -113,10 +129,10 @@ def test_the_command_goes_on_from_a_finished_run(command, files, finished, corpo
 
 def test_the_command_says_how_to_resume(command, files, stop_after_a_checkpoint, tmp_path):
     stop_after_a_checkpoint()
-    done = command("train", "parser", *files, "--epochs", 2)
+    done = command("train", "parser", *files, *ENOUGH)
     assert done.exit_code == 1 and "the same command goes on" in done.stderr
     assert not (tmp_path / "run/parser.onnx").exists()
-    done = command("train", "parser", *files, "--epochs", 2)
+    done = command("train", "parser", *files, *ENOUGH)
     assert done.exit_code == 0 and "epoch 2:" in done.stderr and "epoch 1:" not in done.stderr
 
 
@@ -149,9 +165,7 @@ def test_the_commands_go_from_raw_addresses_to_a_parser(command, files, small_be
     small = ["--bert", small_bert, "--lstms", 1, "--bert-epochs", 1, "--lstm-epochs", 1]
     done = command("train", "teachers", *files, *small, "--raw", raw)
     assert done.exit_code == 0 and "taught.txt: 3 addresses" in done.stdout
-    done = command(
-        "train", "parser", *files, "--epochs", 1, "--taught", tmp_path / "run/taught.txt"
-    )
+    done = command("train", "parser", *files, *ENOUGH, "--taught", tmp_path / "run/taught.txt")
     assert done.exit_code == 0
     assert "廓" in torch.load(tmp_path / "run/parser.weights")["features"]["forms"]
 

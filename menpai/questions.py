@@ -11,6 +11,7 @@ from menpai.gazetteer.table import LEVELS
 from menpai.language import wording
 from menpai.numbers import to_speech
 from menpai.result import WHOLE, Question
+from menpai.spelling.speech import spelled_out
 from menpai.verdict import has_details, is_empty, missing_detail, missing_division
 
 _MOST_CHOICES = _MOST_CHANGES = 3
@@ -27,6 +28,8 @@ class Prompt(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     hotwords: tuple[str, ...] = ()
     # What a yes would confirm.
     covers: Gist = ()
+    # The text with characters spelled out, if any are.
+    spoken: str = ""
 
     @property
     def wants_yes_or_no(self) -> bool:
@@ -36,7 +39,7 @@ class Prompt(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return {
             "field": self.field,
             "text": self.text,
-            "speech": to_speech(self.text),
+            "speech": to_speech(self.spoken or self.text),
             "hotwords": list(self.hotwords),
         }
 
@@ -143,16 +146,19 @@ def _about_a_doubt(address: Address, asking: Asking) -> Prompt | None:
 def _read_back(address: Address, asking: Asking) -> Prompt:
     covers = coverage(address)
     hotwords = tuple(part.value for part in address.details if part.value)
-    if changes := _changes(asking.read, covers):
-        text = asking.say("check_change", place=changes)
+    parts = address.details
+    if place := _changes(asking.read, covers):
+        key, parts = "check_change", [p for p in parts if (p.label, p.value) not in asking.read]
     else:
         values = address.values()
         key = "read_back" if values.keys() & {"roomno", "village_group"} else "read_back_short"
         if all(m.is_hearsay and m.turn is None for p in address.parts for m in p.evidence):
             key = "read_back_on_file"
         contact = covers[len(address.parts) :]
-        text = asking.say(key, place=_spoken([(None, address.formatted()), *contact]))
-    return Prompt("check", WHOLE, text, hotwords, covers)
+        place = _spoken([(None, address.formatted()), *contact])
+    spelling = spelled_out(parts)
+    spoken = asking.say(key, place=place + spelling) if spelling else ""
+    return Prompt("check", WHOLE, asking.say(key, place=place), hotwords, covers, spoken)
 
 
 def _changes(read: Gist, covers: Gist) -> str:

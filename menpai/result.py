@@ -11,7 +11,7 @@ Source = Literal["said", "inferred", "corrected", "renamed", "edited"]
 Cause = Literal[
     "denied", "hearsay", "rival", "conflict", "ambiguous", "split", "corrected", "guessed",
     "unlisted", "elsewhere", "malformed", "landmark", "refused", "disowned", "unapplied", "unsure",
-    "switched",
+    "switched", "spelling",
 ]  # fmt: skip
 
 # In the order that an address is written.

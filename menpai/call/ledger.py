@@ -193,7 +193,7 @@ class Ledger:
         if said.label == CHARACTER or claim.sign == "piece":
             own = replace(said, speaker="caller")
             (self.spell if said.label == CHARACTER else self.repair)(own)
-        elif said.is_claim and claim.sign == "stated" and not any(map(said.overlaps, self.mentions)):
+        elif said.label != PLACE and all(m.label != said.label for m in self.mentions):
             self.mentions.append(said)
         for echo in [m for m in self.mentions if m.is_claim and m.overlaps(said)]:
             same = [m for m in self.mentions if is_same(m, echo)]

@@ -39,4 +39,6 @@ def _label(text: str, mark: Marked, earlier: Sequence[Marked]) -> str:
         is_said_again = len(mine & theirs) >= _LEAST_SHARED
         return mark.label if is_said_again else _INSIDE[mark.label]
     has_one = last.label == "subroad" or any(m.label == "roadno" for m in earlier)
-    return _NUMBER_OF.get(last.label, mark.label) if mark.label == "roadno" and has_one else mark.label
+    return (
+        _NUMBER_OF.get(last.label, mark.label) if mark.label == "roadno" and has_one else mark.label
+    )

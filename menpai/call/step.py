@@ -54,7 +54,9 @@ def _having_said(state: CallState, line: str) -> CallState:
     """The engine's own words are context, and no evidence: a yes confirms what they stood for."""
     prompt = _next_prompt(state)
     if prompt and line != prompt.text:
-        prompt = replace(prompt, covers=tuple(c for c in prompt.covers if (c[1] or "") in line))
+        # A stored transcript may have read out another address than the engine has now.
+        unread = {v for _, v in prompt.covers if v and v in prompt.text and v not in line}
+        prompt = replace(prompt, covers=tuple(c for c in prompt.covers if c[1] not in unread))
     window = after(state.window, Said(line, "agent"))
     return replace(state, window=window, is_said=True, prompt=prompt)
 

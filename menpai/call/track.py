@@ -71,7 +71,8 @@ class _Turn:
             self.ledger.mentions = list(
                 revising.confirmed(self.before.mentions, self.address, agreed)
             )
-            if self.prompt.kind == "check" and self.prompt.field == WHOLE:
+            is_all = all(part in agreed for part in self.address.parts if part.value)
+            if self.prompt.kind == "check" and self.prompt.field == WHOLE and is_all:
                 self.vouched = self.address.formatted()
                 self.causes.clear()
             return
@@ -154,7 +155,12 @@ _ACTS: Mapping[Act, Callable[[_Turn], None]] = {
 
 
 def track(
-    before: Gathered, address: Address, prompt: Prompt | None, frame: Frame, number: int, speaker: Speaker | None
+    before: Gathered,
+    address: Address,
+    prompt: Prompt | None,
+    frame: Frame,
+    number: int,
+    speaker: Speaker | None,
 ) -> Gathered:
     """`address` is what `before` came to. `number` is the turn's, and `speaker` as it was told."""
     turn = _Turn(before, address, prompt, frame, number)

@@ -21,5 +21,6 @@ causes:
   refused: 来电人说地址不对，但还没有说哪里不对。
   disowned: 来电人要换一个地址，但还没有说新的。
   unapplied: 来电人更正了地址，但没能确定改的是哪一处。
+  spelling: "“{value}”更常见的写法是“{alternatives}”。"
   switched: 来电人先后说了两个地址，请核对要用的是不是后一个。
   unsure: "{field}没有把握听对，请再核对一遍。"

@@ -49,6 +49,9 @@ changed: "{field}从{old}改成{new}"
 added: 加上{value}
 removed: 去掉{value}
 and: ，
+# In `speech` these follow a read-back's {place}: ，宏林花园是宏观的宏，森林的林
+spelling: ，{name}是{characters}
+by_word: "{word}的{character}"
 restart: 要重新说一遍地址吗？
 cancel: 您是要取消，不登记地址了吗？
 with_name: ，收件人{value}

@@ -4,16 +4,21 @@ import json
 import shutil
 from contextlib import closing
 
-import msgspec
 import pytest
 from alembic import command
 from alembic.config import Config
 from sqlalchemy import MetaData, create_engine
 from sqlalchemy.pool import NullPool
 
-from menpai.call.state import CallState
+from menpai.call.assemble import assemble
+from menpai.call.state import load
+from menpai.call.step import summarise
 from menpai_db.archive import Archive
 from tests.db.make_release_fixture import RELEASES, gist, send
+
+ADDED = dict.fromkeys(("doubts", "missing"))
+# An address no longer ends a hand-over; a person does.
+CHANGED = {"handed over": {"status": "handed_over"}}
 
 
 @pytest.fixture(params=sorted(RELEASES.glob("*.sqlite")), ids=lambda path: path.stem)
@@ -84,14 +89,6 @@ def as_far_as(old, new):
     return new
 
 
-def with_defaults(value):
-    if isinstance(value, msgspec.Struct):
-        value = msgspec.structs.asdict(value)
-    if isinstance(value, dict):
-        return {key: with_defaults(item) for key, item in value.items()}
-    return list(map(with_defaults, value)) if isinstance(value, list | tuple) else value
-
-
 def test_a_database_is_kept():
     assert list(RELEASES.glob("*.sqlite"))
 
@@ -106,11 +103,27 @@ def test_every_row_and_result_is_still_there(stored, service, db_url, expected):
         assert as_far_as(call["result"], service.result(call["call_id"])) == call["result"]
 
 
-def test_no_part_of_a_calls_state_is_dropped(service, db_url):
-    """msgspec passes over a field that it does not know."""
-    for call in contents(db_url)["calls"]:
-        loaded = with_defaults(msgspec.convert(call["state"], CallState))
-        assert as_far_as(call["state"], loaded) == call["state"]
+def test_each_state_holds_the_call_that_was_stored(stored, service, db_url):
+    states = {call["id"]: load(call["state"]) for call in contents(db_url)["calls"]}
+    for call in stored["calls"]:
+        state, before = states[call["id"]], call["result"]
+        result = summarise(state, call["id"])
+        assert result | {"question": None} | ADDED == before | {"question": None} | ADDED
+        assert assemble(state.gathered, state.edits).gist() == state.address.gist()
+        turns = [turn["text"] for turn in stored["turns"] if turn["call_id"] == call["id"]]
+        assert state.turns == len(turns) and state.window[-1].text == turns[-1]
+
+
+def test_stored_results_gain_their_doubts_and_the_bots_lines_their_mark(service):
+    on_file, half_way = service.result("bot, on file"), service.result("bot, half way")
+    assert on_file["verdict"] == "confirm" and on_file["doubts"]
+    assert service.result("bot, in doubt")["missing"] == ["city"]
+    assert [turn["bot"] for turn in half_way["turns"]] == [False, True, False, True]
+    assert not any(turn["bot"] for turn in service.result("replayed")["turns"])
+
+
+def test_no_state_is_an_object_which_the_first_release_would_take_for_its_own(service, db_url):
+    assert all(isinstance(call["state"], list) for call in contents(db_url)["calls"])
 
 
 def test_a_request_sent_again_changes_nothing(service, db_url, expected):
@@ -125,4 +138,4 @@ def test_each_call_goes_on(service, expected):
     for call in expected:
         send(service, call["call_id"], call["next"])
     reached = {call["call_id"]: gist(service.result(call["call_id"])) for call in expected}
-    assert reached == {call["call_id"]: call["after"] for call in expected}
+    assert reached == {c["call_id"]: c["after"] | CHANGED.get(c["call_id"], {}) for c in expected}

@@ -25,4 +25,6 @@ def assert_sound(result):
     assert set(in_fields) <= set(result["formatted"] or "")
     assert all(0 <= field["confidence"] <= 1 for field in result["fields"].values())
     if result["verdict"] == "accept":
-        assert result["address"]["province"]
+        assert result["address"]["province"] and not result["doubts"] and not result["missing"]
+    assert result["doubts"] or result["verdict"] != "confirm"
+    assert result["missing"] or result["verdict"] != "incomplete"

@@ -25,6 +25,7 @@ _turns = sa.table(
 )
 _BATCH, _WINDOW, _LONGEST_PIECE = 500, 250, 126
 _LEVELS = ("province", "city", "district", "town")
+_REPEATABLE = ("subpoi", "village_group")
 _SENTENCES = {
     "rival": "这一项有不同的说法，请再核对一遍。",
     "corrected": "这一项已按读音或字形更正，请再核对一遍。",
@@ -161,7 +162,7 @@ def _evidence(old: Json, result: Json) -> tuple[list[Json], list[Json]]:
     for label, value in result["address"].items():
         if not (field := result["fields"].get(label)):
             continue
-        behind = [_mention(m) for m in said if _is_behind(m, field, value or "")]
+        behind = _behind(field, value, [_mention(mention) for mention in said])
         if label in _LEVELS and (field["verified"] or not value):
             behind = [mention for mention in behind if mention["label"] == "place"]
         elif field["source"] != "edited":
@@ -172,6 +173,7 @@ def _evidence(old: Json, result: Json) -> tuple[list[Json], list[Json]]:
                 {**m, "value": v, "start": -2, "end": -1}
                 for m in behind[:1]
                 for v in field["alternatives"]
+                if label not in _REPEATABLE
             ]
             mentions += [*rivals, *behind]
         parts.append(_part(label, value, result, behind))
@@ -179,11 +181,13 @@ def _evidence(old: Json, result: Json) -> tuple[list[Json], list[Json]]:
     return mentions, _as_written(parts, result)
 
 
-def _is_behind(mention: Json, field: Json, value: str) -> bool:
-    words = mention.get("sources") or [[mention.get("turn"), mention["start"], mention["end"]]]
-    if words[0][0] is None:  # It was on file, and no span points to it.
-        return bool(value) and (mention["heard"] == field["heard"] or mention["value"] == value)
-    return any([span["turn"], span["start"], span["end"]] in words for span in field["spans"])
+def _behind(field: Json, value: str | None, said: list[Json]) -> list[Json]:
+    """The mentions that a field rests on, in its own order. No span points to those on file."""
+    spans = [[span["turn"], span["start"], span["end"]] for span in field["spans"]]
+    first = [(m.get("sources") or [[m.get("turn"), m["start"], m["end"]]])[0] for m in said]
+    spoken = [m for span in spans for m, words in zip(said, first, strict=True) if words == span]
+    on_file = [m for m in said if m.get("turn") is None and m["value"] == value]
+    return on_file + spoken if field["turn"] is None else spoken + on_file
 
 
 def _as_written(parts: list[Json], result: Json) -> list[Json]:

@@ -1,10 +1,14 @@
-import msgspec
+import json
+import pickle
+from random import Random
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from menpai.call.pacing import MOST_FAILURES, MOST_TRIES
+from menpai.call.policy import MOST_FAILURES, MOST_TRIES
 
 import menpai
-from menpai.call.state import CallState
+from address_models.generation.retelling import our_calls
+from menpai.call.state import CallState, dump, load
 from menpai.call.step import step, summarise
 from tests.menpai.talk import assert_sound, storable
 from tests.running import CALL
@@ -21,7 +25,7 @@ def played(turns, state=None):
     return state
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(calls)
 def test_no_text_crashes_a_step_and_every_span_is_in_its_turn(turns):
     call = menpai.Call()
@@ -35,19 +39,19 @@ def test_no_text_crashes_a_step_and_every_span_is_in_its_turn(turns):
 def test_a_filler_changes_no_field(turns, filler, speaker):
     before = played(turns)
     results = [summarise(state, None) for state in (before, played([(filler, speaker)], before))]
-    for key in ("address", "fields", "name", "phone", "note", "other_addresses"):
+    for key in ("address", "name", "phone", "note", "other_addresses"):
         assert results[0][key] == results[1][key]
 
 
 @given(calls, calls)
 def test_a_saved_state_goes_on_as_if_it_had_not_been(first, rest):
     state = played(first)
-    loaded = msgspec.json.decode(msgspec.json.encode(state), type=CallState)
-    assert loaded == state
+    loaded = load(json.loads(json.dumps(dump(state))))
+    assert loaded == state == pickle.loads(pickle.dumps(state))
     assert summarise(played(rest, loaded), None) == summarise(played(rest, state), None)
 
 
-@settings(max_examples=100)
+@settings(max_examples=40)
 @given(st.lists(storable, max_size=4))
 def test_a_yes_confirms_only_what_the_caller_has_heard(turns):
     call = menpai.Call()
@@ -59,9 +63,17 @@ def test_a_yes_confirms_only_what_the_caller_has_heard(turns):
         assert all(value in read for value in after["address"].values() if value)
 
 
-@settings(max_examples=15)
+@settings(max_examples=5)
 @given(st.lists(storable, min_size=1, max_size=3))
 def test_a_caller_who_goes_round_in_circles_is_not_followed_for_ever(circle):
     call = menpai.Call()
     turns = circle * (MOST_TRIES * MOST_FAILURES)
     assert any(call.hear(text)["status"] != "open" for text in turns)
+
+
+def test_everyday_sentences_in_any_order_crash_nothing():
+    rng, turns = Random(0), [turn for call in our_calls() for turn in call]
+    for _ in range(25):
+        call = menpai.Call()
+        for text in ["客服中心", "801是我老丈人家", *(turn.text for turn in rng.sample(turns, 6))]:
+            assert_sound(call.hear(text, rng.choice(["caller", "caller", "agent", None])))

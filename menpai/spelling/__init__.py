@@ -1,0 +1,1 @@
+"""Names that sound right and may be written wrong."""

@@ -35,6 +35,7 @@ class Deliverable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Configuration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    region: str | int | tuple[str | int, ...] = ()
     places: Path | None = None
     wording: Path | None = None
     ask_for: tuple[Literal["name", "phone"], ...] = ()

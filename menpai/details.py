@@ -6,7 +6,14 @@ from dataclasses import replace
 from menpai.address import Part
 from menpai.evidence import NOTE
 from menpai.language import cue
-from menpai.numbers import DEFAULT_SUFFIXES, is_well_formed, label_by_suffix, standard_number
+from menpai.numbers import (
+    DEFAULT_SUFFIXES,
+    bare_number,
+    is_well_formed,
+    label_by_suffix,
+    spelled_road,
+    standard_number,
+)
 from menpai.result import ADDRESS_KEYS
 
 # APLT's corpus has no village_group, intersection or note, and the contract has no person.
@@ -14,14 +21,21 @@ from menpai.result import ADDRESS_KEYS
 _RELABELLING: list[tuple[tuple[str, ...], str, tuple[str | None, ...] | None, str | None]] = [
     (
         ("road", "subroad", "poi", "subpoi", "community"),
-        "第?<numeral>+[组队社]",
+        "第?<numeral>+<village_group_suffix>|<numeral>+委<numeral>+组",
         None,
         "village_group",
     ),
+    (("road", "subroad"), "<side>?<numeral>+横?[巷条排]", ("road",), "subroad"),
     (("subroad", "road"), "<numeral>+弄", ("road",), "roadno"),
     (("subroadno",), ".*", ("roadno",), "houseno"),
     (("subroadno", "poi", "subpoi", "subroad"), "<numeral>+号?", ("road",), "roadno"),
     (("poi", "subpoi", "subroad"), "<numeral>+号", ("subroad",), "subroadno"),
+    (
+        ("floorno",),
+        "[1-9][0-9]{2}楼",
+        (None, "poi", "subpoi", "community", "road", "roadno"),
+        "houseno",
+    ),
     (("houseno", "subroadno", "roomno"), ".*号", ("road", "community", "village_group"), "roadno"),
     (("poi",), ".+<village>", (None, "town", "devzone"), "community"),
     (("assist", "subpoi", "poi"), "<crossing>", ("road", "subroad"), "intersection"),
@@ -35,37 +49,107 @@ _ONE_FIELD = [
     ("roadno", 3, "<numeral>+<dash><numeral>+号"),
     ("road", 2, ".+[路街道]<road_section>"),
 ]
+_DOOR = ("houseno", "cellno", "floorno", "roomno")
 _SECOND = {"road": "subroad", "poi": "subpoi", "roadno": "subroadno"}
 
 
-def to_fields(chunks: Sequence[Part], divisions: str) -> tuple[list[Part], list[str]]:
+def to_fields(
+    chunks: Sequence[Part], divisions: str, relabel: bool = True
+) -> tuple[list[Part], list[str]]:
     """The address's parts and its notes, in the order of `chunks`."""
     parts: list[Part] = []
     notes: list[str] = []
     said = divisions + "".join(chunk.value or "" for chunk in chunks if chunk.label != "redundant")
-    for chunk in _joined(chunks):
+    chunks = _joined(chunks) if relabel else chunks
+    for chunk, following in zip(chunks, [*(c.value or "" for c in chunks[1:]), ""], strict=False):
         text = _trimmed(chunk.value or "")
         if not text:
             continue
-        chunk = replace(chunk, value=text)
-        label = chunk.label if chunk.confirmed else _label(chunk, parts)
-        if label == NOTE:
-            if parts and _is_landmark(parts[-1], chunk):
-                notes.append(f"{parts.pop().value}{text}")
-            elif not _is_empty_talk(chunk, said):
-                notes.append(text)
-                # What lies opposite 100号 is not 100号.
-                if parts and cue("的?<beside>|[东西南北]$").match(text):
-                    parts[-1].doubt("landmark")
+        chunk = replace(chunk, value=text, alternatives=list(chunk.alternatives))
+        label = _label(chunk, parts, following) if relabel and not chunk.confirmed else chunk.label
+        if label != NOTE:
+            _add(parts, replace(chunk, label=label, value=_standard(text, label)))
+        elif not relabel:
+            notes.append(text)
+        elif parts and _is_landmark(parts[-1], chunk):
+            notes.append(f"{parts.pop().value}{text}")
+        elif not _is_empty_talk(chunk, said):
+            notes.append(text)
+            # What lies opposite 100号 is not 100号.
+            if parts and cue("的?<beside>|[东西南北]$").match(text):
+                parts[-1].doubt("landmark")
+    if relabel and len(parts) > 1 and _is_the_room(*parts[-2:]):
+        parts[-1].label = "roomno"
+    return _dashes_kept(parts), notes
+
+
+def _standard(text: str, label: str | None) -> str:
+    if label in DEFAULT_SUFFIXES:
+        return standard_number(text, label)
+    return spelled_road(text) if label in ("road", "subroad") else text
+
+
+def _add(parts: list[Part], part: Part) -> None:
+    """A repeat vanishes. Two room numbers can't both be right, though two shop names can."""
+    label, value = part.label, part.value or ""
+    rivals = [other for other in parts if other.label == label]
+    if any(other.value == value for other in rivals):
+        return
+    if cue("<stand_in>").search(value):
+        part.doubt("placeholder")
+    if cue("<broken>").search(value):
+        part.doubt("garbled")
+    if label in DEFAULT_SUFFIXES and (
+        not is_well_formed(value, label) or any(_kind(other) == _kind(part) for other in rivals)
+    ):
+        part.doubt("malformed")
+    parts.append(part)
+
+
+def _kind(part: Part) -> object:
+    """Parts of one field and of two kinds stand together: 刘家屯5组, 7委5组, 3栋A座."""
+    value = part.value or ""
+    if part.label == "village_group":
+        return value[-1] == "委", value[0].isdigit() or value[0] == "第"
+    return part.label == "houseno" and bool(cue("(?:[A-Z]|<side>)座").fullmatch(value))
+
+
+def _is_the_room(before: Part, last: Part) -> bool:
+    """The 14号 of 23栋14号, with nothing after it."""
+    is_plate = last.label in ("cellno", "floorno") and (last.value or "").endswith("号")
+    return is_plate and not last.confirmed and before.label in _DOOR[:-1]
+
+
+def _dashes_kept(parts: list[Part]) -> list[Part]:
+    """5-2-301 is a block, a stair and a room everywhere. 6-3-3-4 and 2-7-2 stay as they came."""
+    runs: list[list[Part]] = []
+    for part in parts:
+        if runs and _is_bare(runs[-1][-1]) and _is_bare(part) and _touch(runs[-1][-1], part):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    kept = []
+    for run in runs:
+        numbers = [bare_number(part.value or "") for part in run]
+        if len(run) < 3 or (len(run) == 3 and len(numbers[-1]) > 2):
+            kept += run
             continue
-        value = standard_number(text, label) if label in DEFAULT_SUFFIXES else text
-        earlier = [part for part in parts if part.label == label]
-        if all(part.value != value for part in earlier):
-            # Two room numbers can't both be right, though two shop names can.
-            parts.append(replace(chunk, label=label, value=value))
-            if label in DEFAULT_SUFFIXES and (earlier or not is_well_formed(value)):
-                parts[-1].doubt("malformed")
-    return parts, notes
+        for part, number in zip(run, numbers, strict=True):
+            kept += [replace(part, value=number), Part(None, "-", 1)]
+        kept.pop()
+    return kept
+
+
+def _is_bare(part: Part) -> bool:
+    """It was said with no suffix."""
+    heard = part.evidence[-1].heard if part.evidence and part.label in _DOOR else ""
+    return bool(cue("<number>").fullmatch(heard))
+
+
+def _touch(first: Part, second: Part) -> bool:
+    """One dash lies between them."""
+    pairs = ((a, b) for a in first.evidence for b in second.evidence)
+    return any(a.turn == b.turn and b.start - a.end == 1 for a, b in pairs)
 
 
 def _trimmed(text: str) -> str:
@@ -75,10 +159,13 @@ def _trimmed(text: str) -> str:
     return text if opened == closed else cue("^[()（）]+|[()（）]+$").sub("", text)
 
 
-def _label(chunk: Part, before: Sequence[Part]) -> str | None:
+def _label(chunk: Part, before: Sequence[Part], following: str) -> str | None:
     text, label = chunk.value or "", chunk.label
     if label in DEFAULT_SUFFIXES or label in ("person", "poi", "subpoi"):
         label = label_by_suffix(text) or label
+    # In the north, 16楼 is a block if a stair or a floor follows it.
+    if label == "floorno" and text.endswith("楼") and cue("<stair>|<numeral>+层").match(following):
+        label = "floorno" if any(part.label == "houseno" for part in before) else "houseno"
     previous = before[-1].label if before else None
     for labels, pattern, after, new in _RELABELLING:
         if (
@@ -121,7 +208,19 @@ def _is_empty_talk(chunk: Part, said: str) -> bool:
 
 
 def in_written_order(parts: Sequence[Part]) -> list[Part]:
-    """Zones and towns go first, wherever they were written; the rest keep their order."""
+    """Zones and towns go first, and hamlets and groups after their village. The rest stay put."""
     last = ADDRESS_KEYS.index("town") + 1
     head = ADDRESS_KEYS[:last]
-    return sorted(parts, key=lambda p: head.index(p.label) if p.label in head else last)
+    ordered = sorted(parts, key=lambda p: head.index(p.label) if p.label in head else last)
+    labels = [part.label for part in ordered]
+    if "community" not in labels or "village_group" not in labels:
+        return ordered
+    groups = sorted((p for p in ordered if p.label == "village_group"), key=_is_numbered)
+    others = [part for part in ordered if part.label != "village_group"]
+    village = [part.label for part in others].index("community")
+    place = max(village + 1, labels.index("village_group"))
+    return others[:place] + groups + others[place:]
+
+
+def _is_numbered(group: Part) -> bool:
+    return bool(cue("第?[0-9]").match(group.value or ""))

@@ -7,7 +7,9 @@ from menpai.address import Part
 from menpai.characters import fold
 from menpai.evidence import Mention
 from menpai.gazetteer.paths import Reading, Resolution
+from menpai.gazetteer.region import touches
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
+from menpai.gazetteer.zones import is_in_table
 from menpai.language import cue
 from menpai.result import Cause, Source
 
@@ -22,7 +24,7 @@ _CONFIDENCE = {"said": 0.99, "inferred": 0.98, "renamed": 0.95, "corrected": 0.9
 
 def label_of_unlisted(name: str) -> str | None:
     """What a name is that was labelled a division and is not on the path; None if a conflict."""
-    if cue("<zone>$").search(name):
+    if cue("<zone>$").search(name) or is_in_table(name):
         return "devzone"
     if cue(".<town_suffix>$").search(name):
         return "town"
@@ -50,7 +52,7 @@ def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
     taken = sorted(
         (r.mention.start, r.mention.end)
         for r in readings
-        if r.mention.overlaps(mention) and r.form is not Form.LISTED
+        if r.mention.overlaps(mention) and r.form not in (Form.LISTED, Form.ZONE)
     )
     if not taken:
         return "".join(mention.value.split())
@@ -85,7 +87,10 @@ def division_parts(resolution: Resolution) -> list[Part]:
     for index, division in enumerate(decided):
         on_path = resolution.paths[0].readings
         below = [r for lower in decided[index + 1 :] for r in on_path.get(lower, [])]
-        parts.append(part := _decided(division, on_path.get(division, []), below))
+        is_given = _is_given(division, resolution)
+        parts.append(part := _decided(division, on_path.get(division, []), below, is_given))
+        if resolution.region and not touches(resolution.region, division):
+            _doubt_once(parts, "outside")
         if not below:
             _offer_later_counties(part, division, on_path.get(division, []))
         if division.is_own_city:
@@ -95,6 +100,16 @@ def division_parts(resolution: Resolution) -> list[Part]:
     for mention in conflicts(resolution):
         _dispute(parts, mention)
     return parts
+
+
+def _is_given(division: Division, resolution: Resolution) -> bool:
+    """It is the region's, or holds all of the region."""
+    return any(division in home.path for home in resolution.region)
+
+
+def _doubt_once(parts: Sequence[Part], cause: Cause) -> None:
+    if all(part.cause != cause for part in parts):
+        parts[-1].doubt(cause)
 
 
 def _offer_later_counties(part: Part, county: Division, readings: Sequence[Reading]) -> None:
@@ -113,6 +128,7 @@ def _decided(
     division: Division,
     readings: Sequence[Reading],
     below: Sequence[Reading],
+    is_given: bool,
 ) -> Part:
     source = _SOURCES.get(readings[0].form, "said") if readings else "inferred"
     if readings and not readings[0].mention.is_claim:
@@ -129,26 +145,36 @@ def _decided(
         source,
         verified=True,
         confirmed=not denied and any(r.mention.stance == "confirmed" for r in witnesses),
-        cause="denied" if denied else _cause(witnesses, source),
+        cause="denied" if denied else None if is_given else _cause(division, witnesses, source),
     )
 
 
-def _cause(witnesses: Sequence[Reading], source: Source) -> Cause | None:
+def _cause(division: Division, witnesses: Sequence[Reading], source: Source) -> Cause | None:
     if all(reading.mention.is_hearsay for reading in witnesses):
         return "hearsay"
     # A level follows from any level below it, so a sure one there bears it out.
-    if any(map(_is_sure, witnesses)) or len({r.division for r in witnesses}) > 1:
+    is_sure = any(_is_sure(reading, division) for reading in witnesses)
+    if is_sure or len({reading.division for reading in witnesses}) > 1:
         return None
     return "corrected" if source == "corrected" else "guessed"
 
 
-def _is_sure(reading: Reading) -> bool:
+def _is_sure(reading: Reading, division: Division) -> bool:
     mention = reading.mention
-    is_listed = reading.form is Form.LISTED and reading.likeness == 1
-    heard_clearly = is_listed or (reading.form is not Form.SOUND and mention.is_claim)
+    if reading.form is Form.LISTED and division.level in LEVELS[:2] and _is_common(mention.value):
+        return mention.stance == "confirmed"
+    is_located = reading.form in (Form.LISTED, Form.ZONE) and reading.likeness == 1
+    heard_clearly = is_located or (reading.form is not Form.SOUND and mention.is_claim)
     return mention.stance in ("confirmed", "edited") or (
         mention.stance == "stated" and heard_clearly
     )
+
+
+def _is_common(name: str) -> bool:
+    """人民路, 南京路 and 阳光小区 are in most cities, so a list can't tell which is meant."""
+    stem = cue("(?:<road_suffix>|<estate_suffix>|[苑道])$").sub("", name)
+    is_a_place = any(division.level in LEVELS[:2] for division in gazetteer().named(stem))
+    return is_a_place or bool(cue("<everywhere>").fullmatch(stem))
 
 
 def _undecided(resolution: Resolution, filled: Sequence[str | None]) -> list[Part]:

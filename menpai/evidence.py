@@ -13,6 +13,8 @@ NOTE = "note"
 LOOSE = "loose"
 # As the level of a place: a road or an estate, which the deployment's own list may locate.
 LISTED = "listed"
+# As the level of a place: a development zone, whose name may tell where it lies.
+ZONE = "zone"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
 FIRM = 0.5
 # Evidence is bounded, so that a turn costs little more late in a call than early.
@@ -63,7 +65,7 @@ class Mention(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_claim(self) -> bool:
-        return self.label != PLACE or self.weight >= FIRM
+        return self.label != PLACE or (self.weight >= FIRM and self.level != ZONE)
 
     @property
     def is_hearsay(self) -> bool:

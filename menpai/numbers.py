@@ -17,7 +17,11 @@ DEFAULT_SUFFIXES = {
 }
 
 _SPOKEN_DIGITS = "零幺二三四五六七八九"
-_SAME_DIGIT = str.maketrans("〇洞幺要腰妖两拐", "零零一一一一二七")
+_SAME_DIGIT = str.maketrans("〇洞幺要腰妖两拐", "零零一一一一二七") | {
+    ord("廿"): "二十",
+    ord("卅"): "三十",
+}
+CAPITALS = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
 _TO_ARABIC = str.maketrans("零一二三四五六七八九", "0123456789")
 _TO_DIGIT = str.maketrans("一二三四五六七八九", "123456789")
 _UNITS = {"十": 10, "百": 100, "千": 1000}
@@ -28,20 +32,69 @@ _UNIT = "[一二三四五六七八九]"
 _BELOW_100 = f"(?:{_UNIT}?十{_UNIT}?|{_UNIT})"
 _BELOW_1000 = f"(?:{_UNIT}百(?:零?{_BELOW_100})?|{_BELOW_100})"
 _CARDINAL = re.compile(f"{_UNIT}千(?:零?{_BELOW_1000})?|(?={_UNIT}?[十百]){_BELOW_1000}")
-_REPEATED = re.compile("([二三四五])个([零一二三四五六七八九0-9])")
+_REPEATED = re.compile("([二三四五2-5])个([零一二三四五六七八九0-9])")
+_HALF_CONVERTED = re.compile("[0-9](?=[十百千])|(?<=[十百千])[0-9]+|(?<=[百千]零)[0-9]+")
+# 十五十六楼 is two floors, or a slip of the tongue, and so is 三四楼.
+_TWO_NUMBERS = re.compile(
+    f"^({_UNIT}?十{_UNIT}?)({_UNIT}?十{_UNIT}?)(?!{_UNIT})|^([一两二三四五六七八])({_UNIT})(?=[楼层])"
+)
 _MISHEARD_SUFFIXES = {
-    "houseno": (("(?<=.)[洞动冻]$", "栋"), ("[撞壮状]$", "幢")),
-    "cellno": (("[单丹][元员圆园原]$", "单元"),),
+    "roadno": (("好$", "号"), ("[付副]", "附"), ("龙$", "弄")),
+    "subroadno": (("好$", "号"), ("[付副]", "附")),
+    "houseno": (
+        ("(?<=.)[洞动冻]$", "栋"),
+        ("[撞壮状]$", "幢"),
+        ("(?<=.)[做坐]$", "座"),
+        ("[搂漏]$", "楼"),
+    ),
+    "cellno": (("[单丹][元员圆园原]$", "单元"), ("(?:门儿|们)$", "门"), ("(?<=.)单$", "单元")),
+    "floorno": (("漏$", "楼"), ("曾$", "层"), ("^付", "负")),
+    "roomno": (("(?<=<numeral>)[事式市是]$", "室"), ("^[付副]", "附")),
+    "village_group": (("(?<=<numeral>)祖$", "组"),),
 }
 _LETTERS = str.maketrans("诶欸哎唉必比逼毕币第弟迪滴地帝", "AAAABBBBBDDDDDD")
+_LETTER = "(?:^|(?<=<numeral>))(?!第<numeral>)<letter_sound>(?=<numeral>|<number_suffix>$|$)"
+# A name's own numerals stay: 李四屯, 三教楼, 文昌12舍.
+_NAME_FIRST = {
+    "houseno": r"(?!<side>|<ordinal>|[第新老内腰妖要拐洞廿卅])(?!<numeral>)[一-鿿]+?(?=<number>|$)"
+    r"|第?<numeral>+[^\W号栋幢座楼0-9A-Z]{1,3}(?<!<numeral>)楼$",
+    "village_group": "(?!第?<numeral>+(?:<village_group_suffix>|区|$))"
+    ".+?(?=第?<numeral>+<village_group_suffix>$|$)",
+}
+# Roads that are named after a date. Any other number in a road's name is a cardinal.
+_DATES = {
+    "81": "八一",
+    "51": "五一",
+    "54": "五四",
+    "71": "七一",
+    "61": "六一",
+    "38": "三八",
+    "27": "二七",
+}
 
 
 def to_digits(text: str) -> str:
-    """二百零八号 is 208号, 幺五零二 is 1502, and 十二零三 is 1203."""
-    text = unicodedata.normalize("NFKC", text).upper().translate(_SAME_DIGIT)
+    """二百零八号 is 208号, 幺五零二 is 1502, 十二零三 is 1203, and 3百46 is 346."""
+    text = unicodedata.normalize("NFKC", text).upper().translate(CAPITALS)
+    text = re.sub("(?<=[0-9A-Z])一(?=[0-9A-Z])", "-", text).translate(_SAME_DIGIT)
     text = _REPEATED.sub(lambda found: found[2] * int(found[1].translate(_TO_ARABIC)), text)
-    text = _CARDINAL.sub(_cardinal, text)
+    text = _CARDINAL.sub(_cardinal, _HALF_CONVERTED.sub(_spelled, text))
     return cue("(?<=[0-9A-Z])<dash>(?=[0-9A-Z])").sub("-", text.translate(_TO_ARABIC))
+
+
+def is_one_number(numerals: str) -> bool:
+    """一百三十六 is, and 十八三 is not."""
+    spelled = _HALF_CONVERTED.sub(_spelled, numerals.translate(_SAME_DIGIT))
+    return bool(_CARDINAL.fullmatch(spelled))
+
+
+def _spelled(found: re.Match[str]) -> str:
+    if len(found[0]) > 3:
+        return found[0]
+    hundreds, rest = divmod(int(found[0]), 100)
+    gap = "零" if rest and (found[0][0] == "0" or (hundreds and rest < 10)) else ""
+    head = f"{to_numerals(str(hundreds))}百" if hundreds else ""
+    return head + gap + (to_numerals(str(rest)) if rest else "")
 
 
 def _cardinal(found: re.Match[str]) -> str:
@@ -65,34 +118,59 @@ def standard_number(text: str, label: str) -> str:
     """The number in digits or letters, with the usual suffix if it was said with none."""
     text = "".join(text.split())
     for misheard, suffix in _MISHEARD_SUFFIXES.get(label, ()):
-        text = re.sub(misheard, suffix, text)
-    if label == "houseno":
-        text = cue("^<letter_sound>").sub(lambda found: found[0].translate(_LETTERS), text)
-    # 8号之一 is written so on the door plate.
-    number, joint, extension = text.partition("之")
+        text = cue(misheard).sub(suffix, text)
+    if label in ("houseno", "cellno", "floorno", "roomno"):
+        text = cue(_LETTER).sub(lambda found: found[0].translate(_LETTERS), text)
+    if label in ("houseno", "cellno", "floorno"):
+        text = _TWO_NUMBERS.sub(lambda found: "、".join(filter(None, found.groups())), text)
+    named = label in _NAME_FIRST and cue(_NAME_FIRST[label]).match(text)
+    name = named[0] if named else ""
+    # 8号之一 is written so on the door plate, and 门洞 has no zero.
+    number, *rest = re.split("(之|门洞)", text[len(name) :], maxsplit=1)
     number = to_digits(number).removesuffix("#")
     if label == "floorno":
         number = re.sub("(?<=[0-9])F$", "层", number)
-    bare = not joint and re.search("[0-9A-Z]$", number)
-    return number + joint + extension + (DEFAULT_SUFFIXES[label] if bare else "")
+    return name + number + ("".join(rest) or _unsaid_suffix(number, label))
 
 
-def is_well_formed(standard: str) -> bool:
-    return bool(cue("<well_formed>").fullmatch(standard))
+def _unsaid_suffix(number: str, label: str) -> str:
+    """What the numbers of 2-7-2 count differs from city to city, so it gets none."""
+    if label == "roomno" and cue("<side>").fullmatch(number):
+        return "户"
+    is_letter = label in ("houseno", "cellno") and cue("<side>|<ordinal>").fullmatch(number)
+    is_bare = is_letter or re.search("[0-9A-Z]$", number)
+    return DEFAULT_SUFFIXES[label] if is_bare and number.count("-") < 2 else ""
+
+
+def is_well_formed(standard: str, label: str = "roadno") -> bool:
+    return bool(cue(f"<{label}_value>").fullmatch(standard))
 
 
 def bare_number(standard: str) -> str:
-    """3 for 3栋 and for 3号楼."""
-    return cue("(?:<houseno_suffix>|<roomno_suffix>|单元|[号楼层组队社])$").sub("", standard)
+    """3 for 3栋 and for 3号楼. 东户 and 刘家屯 have no number, and stay whole."""
+    suffixes = "<houseno_suffix>|<cellno_suffix>|<roomno_suffix>|<village_group_suffix>|[号楼层门]"
+    return cue(f"(?:(?<=[0-9A-Z])|(?<=<ordinal>))(?:{suffixes})$").sub("", standard)
 
 
 @lru_cache(maxsize=4096)
 def label_by_suffix(text: str) -> str | None:
-    """The field that a number's suffix settles. 号 settles none."""
+    """The field that a number's wording settles. 号 and 门 settle none."""
     for label in ("houseno", "cellno", "floorno", "roomno", "village_group"):
-        if cue(f"第?<number><{label}_suffix>").fullmatch(text):
+        if cue(f"第?<number><{label}_suffix>|<{label}_form>").fullmatch(text):
             return label
     return None
+
+
+def spelled_road(name: str) -> str:
+    """Recognisers write 81路 for 八一路, and 文1西路 for 文一西路. 6号大街 and 104国道 stay."""
+
+    def spelled(found: re.Match[str]) -> str:
+        if found.start():
+            return to_numerals(found[0]) if len(found[0]) == 1 else found[0]
+        return _DATES.get(found[0], found[0])
+
+    number = "(?<![0-9A-Za-z])[1-9][0-9]?(?=(?:<side>?(?:路|大?街|大道)|[纬经马环]路)$)"
+    return cue(number).sub(spelled, name)
 
 
 def to_numerals(digits: str) -> str:

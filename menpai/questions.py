@@ -117,9 +117,7 @@ def _about_divisions(address: Address, asking: Asking) -> Prompt | None:
 def _division_to_ask(address: Address, asking: Asking) -> str | None:
     """A caller who does not know the district may know the town, which gives it."""
     level = missing_division(address)
-    # 高新区 is no district, but it is all the answer that its people have.
-    in_a_zone = asking.failures and address.part("devzone")
-    if level == "district" and (level in asking.lacking or in_a_zone):
+    if level == "district" and level in asking.lacking:
         level = "town"
     return None if level in asking.lacking else level
 

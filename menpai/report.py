@@ -17,7 +17,7 @@ def report(
     firsts = {part.label: address.part(part.label) for part in parts if part.label}
     firsts |= address.contact.items()
     contact = {key: part.value for key, part in address.contact.items()}
-    codes = [division.code for division in address.place.path] if address.place else []
+    codes = [division.code for division in address.place.path] if address.place and found else []
     return {
         "call_id": call_id,
         "status": status,

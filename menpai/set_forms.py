@@ -2,32 +2,55 @@
 
 from address_models.labels import Span
 from menpai.gazetteer.listed import listed
+from menpai.gazetteer.zones import find_zones
 from menpai.language import cue
 from menpai.spans import overlap
 
+_NO_MORE = "(?![0-9A-Za-z单楼层栋幢座]|<numeral>|<dash>)"
+_ALONE = "(?<![0-9A-Za-z-])(?<!<numeral>)"
+_INDOORS = "(?<=[栋幢座楼舍寓元梯门层])"
+_AFTER_A_NAME = "(?<=[号学院厦场店区园苑])"
+_DOOR_NEXT = r"(?=第?<numeral>|\W|$)"
+_PIECE = "(?:[0-9]{1,3}|[A-Z][0-9]?)"
+# A pattern's groups are named for their labels, with _2 after one that comes twice.
+# Of two forms that overlap, the earlier stands.
 _FORMS = (
-    ("roadno", "(?<!<numeral>)<numeral>+号(?:<sub_number>|院)"),
-    ("floorno", "(?:地下|负|[Bb](?=[1-5][层Ff]))<numeral>+[层楼Ff]"),
-    ("floorno", "(?<![0-9A-Za-z-])[0-9]{1,3}[Ff](?![A-Za-z座栋幢区室])"),
+    f"{_ALONE}(?P<roadno>(?:<ordinal>)?<numeral>+(?:-[0-9]+)?号(?:<sub_number>|院))",
+    "(?P<floorno>(?:地下|负|[Bb](?=[1-5][层Ff]))<numeral>+[层楼Ff])",
+    f"{_ALONE}(?P<floorno>[0-9]{{1,3}}[Ff])(?![A-Za-z座栋幢区室])",
     # A wing, as in 东楼 and 南3楼. 万达广场西3楼 may be a floor, and stays as it was written.
-    ("houseno", "(?<=[号学院厦场店])[东西南北]<numeral>{0,2}楼"),
+    "(?<=[号学院厦场店])(?P<houseno>[东西南北]<numeral>{0,2}楼)",
+    f"{_AFTER_A_NAME}(?P<houseno><side><numeral>{{1,2}}[栋幢舍])",
+    f"{_ALONE}(?P<houseno><numeral>{{1,3}}(?:舍|号公寓|楼(?=<stair>)))",
+    f"(?<=[栋幢座楼号])(?P<cellno><numeral>{{1,2}}(?:梯|门(?=<numeral>))|<cellno_form>){_DOOR_NEXT}",
+    f"{_INDOORS}(?P<roomno><roomno_form>)(?![口外对旁])",
+    r"(?:(?<=[元层])|(?<=[^号]楼))(?P<roomno><side>门|[左右]手边?)(?=\W|$)",
+    f"{_INDOORS}(?P<roomno>[0-9]{{1,2}}[A-EG-Z][室房]?|[A-Z][0-9]{{3,4}}[室房]?)(?=<pause>|$)",
     # In Chongqing and Sichuan, 3栋12-5 is door 5 on floor 12.
-    (
-        "roomno",
-        "(?:(?<=[栋幢座元])|(?<=号楼))<numeral>{1,2}<dash><numeral>{1,2}"
-        "(?![单楼层]|<numeral>|<dash>)[室号]?",
-    ),
+    f"(?:(?<=[栋幢座元])|(?<=号楼))(?P<roomno><numeral>{{1,2}}<dash><numeral>{{1,2}}{_NO_MORE}[室号]?)",
+    f"(?<![路街道巷弄栋幢座楼元]){_ALONE}(?P<houseno>{_PIECE})-(?P<cellno>[0-9]{{1,2}})"
+    f"-(?P<floorno>[0-9]{{1,2}})-(?P<roomno>[0-9]{{1,4}}{_NO_MORE}[室号]?)",
+    # 2-7-2 is a stair, a floor and a door in 沈阳, and a block, a floor and a door in 重庆.
+    f"(?<![路街道巷弄]){_ALONE}(?P<roomno>{_PIECE}-[0-9]{{1,2}}-[0-9]{{1,2}}{_NO_MORE}[室号]?)",
+    f"(?<=[路街道巷])(?P<roadno>[0-9]+-[0-9]{{1,2}}-[0-9]{{1,2}}{_NO_MORE}号?)",
+    "(?:(?<=[^新农][村])|(?<=社区)|(?<=嘎查))(?![^组社队庄]{0,4}<no_hamlet>|村?委|民)"
+    "(?:(?P<village_group>(?!第?<numeral>+<village_group_suffix>)(?:<hamlet>|<named_group>(?<!<numeral>.)))"
+    f"{_DOOR_NEXT}(?!<numeral>+[期区栋幢座路街巷单]|<numeral>+号楼))?"
+    "(?P<village_group_2>第?<numeral>+<village_group_suffix>(?![区团]))?",
+    f"{_ALONE}(?P<village_group><numeral>+委)(?P<village_group_2><numeral>+组)?(?![员会托])",
+    "(?<=团)(?P<village_group><numeral>+连)",
 )
 
 
 def set_forms(text: str) -> list[Span]:
     """No two of them overlap."""
-    spans: list[Span] = []
-    for label, pattern in _FORMS:
+    spans = [Span(start, end, "devzone") for start, end in find_zones(text)]
+    for pattern in _FORMS:
         for found in cue(pattern).finditer(text):
-            form = Span(*found.span(), label)
-            if not any(overlap(form, earlier) for earlier in spans):
-                spans.append(form)
+            groups = (name for name, words in found.groupdict().items() if words)
+            forms = [Span(*found.span(name), name.removesuffix("_2")) for name in groups]
+            if not any(overlap(form, earlier) for form in forms for earlier in spans):
+                spans += forms
     for name in map(Span._make, listed().find(text)):
         # 文三路 is no road of its own in 文三路小学.
         if not any(overlap(name, form) for form in spans) and not cue(

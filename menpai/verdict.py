@@ -5,7 +5,7 @@ from collections.abc import Collection
 from menpai.address import Address
 from menpai.configuration import configuration
 from menpai.evidence import PLACE
-from menpai.gazetteer.table import gazetteer
+from menpai.gazetteer.table import LEVELS, gazetteer
 from menpai.language import cue
 from menpai.result import Verdict
 
@@ -31,6 +31,8 @@ def is_empty(address: Address) -> bool:
     labels = [
         "roadno" if part.label == "houseno" and (part.value or "").endswith("号") else part.label
         for part in address.parts
+        # The region alone is no address.
+        if part.evidence or part.label not in LEVELS
     ]
     said = [mention for part in address.parts for mention in part.evidence]
     # An agent may speak of 宁夏枸杞, or guess a city, to a caller who gives no address.
@@ -50,10 +52,16 @@ def missing_division(address: Address) -> str | None:
         return "city"
     if down_to == "city" or place.level == "town":
         return None
-    if any(child.level == "district" for child in place.children):
+    # A zone locates an address within its city, and its people know no district.
+    in_a_zone = _locates(address.values().get("devzone") or "")
+    if not in_a_zone and any(child.level == "district" for child in place.children):
         return "district"
-    needs_town = down_to == "town" or place.level != "district"
+    needs_town = down_to == "town" or (place.level != "district" and not in_a_zone)
     return "town" if needs_town and place.children and not address.values().get("town") else None
+
+
+def _locates(zone: str) -> bool:
+    return bool(zone) and not cue("工业区|管理区|风景区|度假区|<stand_in>.*").fullmatch(zone)
 
 
 def has_details(address: Address) -> bool:
@@ -85,10 +93,20 @@ def _missing_details(address: Address, lacking: Collection[str] = ()) -> list[st
 
 
 def _present(address: Address) -> set[str]:
-    values = {key: value for key, value in address.values().items() if value}
+    values = {
+        key: value
+        for key, value in address.values().items()
+        if value and not cue("<stand_in>").search(value)
+    }
     present = set(values)
-    if _is_village(values.get("community", ""), address):
+    group = values.get("village_group", "")
+    if _is_village(values.get("community", ""), address) or (
+        "town" in present and cue("<hamlet>").match(group)
+    ):
         present.add("village")
+    # A 委, and a regiment of the 兵团, are cut into groups as a village is.
+    if cue("委.").search(group) or (group and values.get("devzone", "").endswith("团")):
+        present.add("community")
     if any(cue(r".<institution>[)）]?$").search(values.get(key, "")) for key in ("poi", "subpoi")):
         present.add("institution")
     return present
@@ -96,5 +114,8 @@ def _present(address: Address) -> set[str]:
 
 def _is_village(name: str, address: Address) -> bool:
     """中关村 is none: it is a whole 街道 of its district."""
-    is_town = any(division.parent is address.place for division in gazetteer().named(name))
-    return bool(cue("<village>$").search(name)) and not is_town
+    if any(division.parent is address.place for division in gazetteer().named(name)):
+        return False
+    in_the_country = address.place and address.place.name.endswith(("镇", "乡", "县", "旗"))
+    ending = "(?:<village>|<rural_ending>)$" if in_the_country else "<village>$"
+    return bool(cue(ending).search(name))

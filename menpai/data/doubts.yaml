@@ -22,3 +22,7 @@ causes:
   disowned: 来电人要换一个地址，但还没有说新的。
   unapplied: 来电人更正了地址，但没能确定改的是哪一处。
   unsure: "{field}没有把握听对，请再核对一遍。"
+  outside: "{field}“{value}”不在服务范围内。"
+  placeholder: "{field}“{value}”不是具体的名称或号码。"
+  garbled: 地址里有乱码或表情符号，可能缺了字。
+  unplaced: 有些文字没能放进地址，请对照原文。

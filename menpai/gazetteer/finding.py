@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from address_models.labels import Span
-from menpai.evidence import FIRM, LISTED, PLACE, Mention
+from menpai.evidence import FIRM, LISTED, PLACE, ZONE, Mention
 from menpai.gazetteer.listed import listed
 from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
+from menpai.gazetteer.zones import is_in_table, zone_places
 from menpai.language import cue
 
 Edges = tuple[int, int]
@@ -30,8 +31,10 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
     `text` is `heard`, folded.
     """
     listed()  # A deployment's own file may give divisions more names.
+    spans = [span._replace(label="devzone") if _is_zone(text, span) else span for span in spans]
     levels = {span[:2]: span.label for span in spans if span.label in LEVELS}
-    known = list(gazetteer().find(text))
+    zones = [span for span in spans if span.label == "devzone"]
+    known = [edges for edges in gazetteer().find(text) if not _is_of_a_zone(text, edges, zones)]
     support = {edges: _support(text, *edges, spans) for edges in known}
     chained = set(_parents_with_children(text, known, spans))
     support |= dict.fromkeys(chained, _WITH_SUFFIX)
@@ -45,6 +48,9 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
     firm = [edges for edges in known if support[edges] >= FIRM]
     for edges, level in _misheard(text, spans, firm):
         support[edges], levels[edges] = _LABELLED, level
+    for edges in _located_zones(text, zones, firm):
+        support = {other: w for other, w in support.items() if not _lies_in(other, edges)}
+        support[edges], levels[edges] = _LABELLED, ZONE
     if not firm:
         support |= dict.fromkeys(_city_before_a_road(text, spans, known), _BEFORE_A_ROAD)
     return [
@@ -62,6 +68,40 @@ def listed_places(names: Sequence[Mention]) -> list[Mention]:
         for name in names
         if name.label not in (PLACE, *LEVELS) and listed().resembling(name.value)
     ]
+
+
+def _is_zone(text: str, span: Span) -> bool:
+    """Though it was labelled a division. 浦东新区 is one, and 高新区 is not 高新区街道."""
+    name = text[span.start : span.end]
+    if span.label not in LEVELS or not (cue("<zone>$").search(name) or _is_known_zone(name)):
+        return False
+    ends = (text[span.start + a : span.end] for a, b in gazetteer().find(name) if b == len(name))
+    return not any(d.level != "town" for end in ends for d in gazetteer().named(end))
+
+
+def _is_known_zone(name: str) -> bool:
+    return not gazetteer().named(name) and is_in_table(name)
+
+
+def _is_of_a_zone(text: str, edges: Edges, zones: Sequence[Span]) -> bool:
+    """A town's stem that is only a word of a zone's name, or the name of that kind of zone."""
+    name = text[edges[0] : edges[1]]
+    if not (any(_lies_in(edges, zone[:2]) for zone in zones) or cue("<zone>").fullmatch(name)):
+        return False
+    named = gazetteer().named(name)
+    return all(d.level == "town" and form is not Form.FULL for d, form in named.items())
+
+
+def _located_zones(text: str, zones: Sequence[Span], firm: Sequence[Edges]) -> Iterator[Edges]:
+    """Each zone whose name tells where it is, less the divisions that are written in full."""
+    for start, end, _ in zones:
+        start = max((b for a, b in firm if start <= a and b <= end), default=start)
+        if start < end and zone_places(text[start:end]):
+            yield start, end
+
+
+def _lies_in(inner: Edges, outer: Edges) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
 def _is_inside(edges: Edges, firm: Sequence[Edges], chained: set[Edges]) -> bool:

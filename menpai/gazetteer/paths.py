@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from menpai.evidence import LISTED, Mention
+from menpai.evidence import LISTED, ZONE, Mention
 from menpai.gazetteer.listed import listed
+from menpai.gazetteer.region import Region, home_region, touches
 from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import Division, Form, gazetteer
+from menpai.gazetteer.zones import zone_places
 
 _FORM_WORTH = {
     Form.FULL: 1.0,
@@ -23,6 +25,7 @@ _FORM_WORTH = {
     Form.PARTLY: 0.6,
     Form.SOUND: 0.55,
     Form.LISTED: 1.0,
+    Form.ZONE: 0.8,
 }
 # A stated district outranks a town.
 _LEVEL_WORTH = {"province": 1.0, "city": 1.0, "district": 0.97, "town": 0.65}
@@ -66,6 +69,8 @@ class Resolution:
 
     paths: list[Path] = field(default_factory=list)
     unexplained: list[Mention] = field(default_factory=list)
+    mentions: tuple[Mention, ...] = ()
+    region: Region = ()
 
     @property
     def decided(self) -> list[Division]:
@@ -80,14 +85,76 @@ class Resolution:
 
 # One turn derives its address several times, and most turns name no new place.
 @lru_cache(maxsize=256)
-def resolve(mentions: tuple[Mention, ...]) -> Resolution:
-    readings = [reading for mention in mentions for reading in _exact(mention)]
-    resolution = _choose(mentions, readings)
+def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Resolution:
+    """`region` is the deployment's, unless a call has its own."""
+    region = home_region() if region is None else region
+    readings = _within_the_city_said([r for m in mentions for r in _exact(m)])
+    resolution = _choose(mentions, readings, region)
     if resolution.unexplained or len(resolution.paths) > 1:
-        near = [division for path in resolution.paths[:8] for division in path.leaf.path]
+        leaves = [*(path.leaf for path in resolution.paths[:8]), *region]
+        near = [division for leaf in leaves for division in leaf.path]
         readings += [reading for mention in mentions for reading in _by_sound(mention, near)]
-        resolution = _choose(mentions, readings)
-    return resolution
+        resolution = _choose(mentions, readings, region)
+    return Resolution(_filled(resolution.paths, region), resolution.unexplained, mentions, region)
+
+
+def _within_the_city_said(readings: list[Reading]) -> list[Reading]:
+    """A zone's name never takes an address out of it."""
+    cities = [
+        reading.division
+        for reading in readings
+        if reading.division.serves_as("city")
+        and reading.mention.stands
+        and reading.form is not Form.PARTLY
+    ]
+    return [
+        reading
+        for reading in readings
+        if reading.form is not Form.ZONE
+        or not cities
+        or any(map(reading.division.is_in_line_with, cities))
+    ]
+
+
+def _filled(paths: list[Path], region: Region) -> list[Path]:
+    """The region supplies the levels that lie below all that was said."""
+    if not paths:
+        return [Path(0, division, {}) for division in region]
+    return [
+        path._replace(leaf=leaf)
+        for path in paths
+        for leaf in [division for division in region if path.leaf in division.path] or [path.leaf]
+    ]
+
+
+def _at_home(paths: list[Path], region: Region) -> list[Path]:
+    """Those in the region that leave out nothing that the best path explains, if there are any.
+
+    A city that was named, or a name that was heard exactly, is never traded for one at home.
+    """
+    if not paths or not region or paths[0].score < _LEAST_SCORE:
+        return paths
+    claims = [r for found in paths[0].readings.values() for r in found if r.mention.is_claim]
+
+    def explains(own: Reading, claim: Reading) -> bool:
+        is_fixed = claim.division.level in ("province", "city") and claim.form is not Form.SOUND
+        return (
+            own.mention == claim.mention
+            and (own.division is claim.division or not is_fixed)
+            and (own.form is not Form.SOUND or claim.form is Form.SOUND)
+        )
+
+    def will_do(path: Path) -> bool:
+        own = [reading for found in path.readings.values() for reading in found]
+        explains_all = all(any(explains(reading, claim) for reading in own) for claim in claims)
+        return path.score >= max(_LEAST_SCORE, paths[0].score - _TIE) or (
+            explains_all and path.score >= _LEAST_SCORE
+        )
+
+    at_home = [path for path in paths if touches(region, path.leaf) and will_do(path)]
+    # What was only hinted at, as 青岛 is in 青岛啤酒厂, gives way to the region.
+    is_located = any(r.form is Form.ZONE for found in paths[0].readings.values() for r in found)
+    return at_home or (paths if claims or is_located else [])
 
 
 def may_agree(first: Mention, second: Mention) -> bool:
@@ -95,10 +162,14 @@ def may_agree(first: Mention, second: Mention) -> bool:
     mine, theirs = (
         [r.division for r in _exact(m) + _by_sound(m, ()) if not r.only_in] for m in (first, second)
     )
-    return any(a.is_in_line_with(b) for a in mine for b in theirs)
+    is_anywhere = (first.level == ZONE and not mine) or (second.level == ZONE and not theirs)
+    return is_anywhere or any(a.is_in_line_with(b) for a in mine for b in theirs)
 
 
 def _exact(mention: Mention) -> list[Reading]:
+    if mention.level == ZONE:
+        places = zone_places(mention.value).items()
+        return [_reading(mention, division, Form.ZONE, sure) for division, sure in places]
     if mention.level == LISTED:
         entries = listed().resembling(mention.value)
         return [
@@ -122,7 +193,11 @@ def _exact(mention: Mention) -> list[Reading]:
 
 
 def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
-    if mention.level in (None, LISTED) or mention.stance == "edited" or len(mention.value) < 2:
+    if (
+        mention.level in (None, LISTED, ZONE)
+        or mention.stance == "edited"
+        or len(mention.value) < 2
+    ):
         return []
     named = gazetteer().named(mention.value)
     alike = {d: like for d, like in resembling(mention.value, near).items() if d not in named}
@@ -143,17 +218,17 @@ def _reading(mention: Mention, division: Division, form: Form, likeness: float =
     level = "district" if form is Form.LISTED else division.level
     worth = mention.weight * likeness * _FORM_WORTH[form] * _LEVEL_WORTH[level]
     worth *= _STANCE_WORTH[mention.stance] * (_HEARSAY_WORTH if mention.is_hearsay else 1)
-    if form not in (Form.FULL, Form.LISTED) and mention.level:
+    if form not in (Form.FULL, Form.LISTED, Form.ZONE) and mention.level:
         worth *= 1 if division.serves_as(mention.level) else _OTHER_LEVEL_WORTH
     return Reading(mention, division, form, worth, likeness)
 
 
-def _choose(mentions: Sequence[Mention], readings: Sequence[Reading]) -> Resolution:
+def _choose(mentions: Sequence[Mention], readings: Sequence[Reading], region: Region) -> Resolution:
     by_division = defaultdict(list)
     for reading in sorted(readings, key=lambda reading: -reading.worth):
         by_division[reading.division].append(reading)
     paths = [path for leaf in by_division if (path := _score(leaf, by_division))]
-    paths.sort(key=lambda path: -path.score)
+    paths = _at_home(sorted(paths, key=lambda path: -path.score), region)
     tied: list[Path] = []
     leaves: set[Division] = set()
     on_a_path: set[Division] = set()

@@ -58,6 +58,8 @@ class Form(Enum):
     SOUND = auto()
     # By a road or an estate in the deployment's own list.
     LISTED = auto()
+    # By a development zone that lies in it.
+    ZONE = auto()
 
 
 Named = dict[Division, Form]

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from address_models.labels import Span
 from menpai import models
 from menpai.address import Address, Part
 from menpai.characters import fold
+from menpai.cleaning import Cleaned, clean
 from menpai.divisions import beyond_the_path, first_readings, label_of_unlisted
 from menpai.evidence import Mention
 from menpai.gazetteer.finding import find_places, listed_places
@@ -23,6 +26,8 @@ from menpai.written.orders import split_order
 
 # `ask_for` is for callers. Here the question has to show what keeps the address from `accept`.
 _NO_CONTACT = Asking(lacking=CONTACT_KEYS)
+# What APLT's corpus calls the chunks that it has no label for.
+_IN_APLT = {"village_group": "road"}
 
 
 def parse(text: str) -> ParseResult:
@@ -37,34 +42,58 @@ def parse_many(texts: Iterable[str]) -> list[ParseResult]:
     texts = list(texts)
     for text in texts:
         check_text(text, "the address", LONGEST_ADDRESS)
-    folded = list(map(fold, texts))
+    cleaned = list(map(clean, texts))
+    folded = [fold(own.text) for own in cleaned]
+    cuts = models.parser().parse_many(folded)
     results: list[ParseResult] = []
-    for text, plain, chunks in zip(texts, folded, models.parser().parse_many(folded), strict=True):
-        address = _address(text, plain, chunks)
+    for text, own, plain, chunks in zip(texts, cleaned, folded, cuts, strict=True):
+        address = _as_given(_address(own.text, plain, chunks), text, own)
         prompt = None if verdict(address) == "accept" else next_prompt(address, _NO_CONTACT)
-        results.append({**report(address, prompt), "chunks": [entity(text, *c) for c in chunks]})
+        entities = [entity(text, *own.given(start, end), label) for start, end, label in chunks]
+        results.append({**report(address, prompt), "chunks": entities})
     return results
 
 
 def read(text: str) -> Address:
     check_text(text, "the address", LONGEST_ADDRESS)
-    return _address(text, fold(text), models.parser().parse(fold(text)))
+    cleaned = clean(text)
+    folded = fold(cleaned.text)
+    return _as_given(_address(cleaned.text, folded, models.parser().parse(folded)), text, cleaned)
+
+
+def _as_given(address: Address, text: str, cleaned: Cleaned) -> Address:
+    """With its evidence pointing into the text as it was before cleaning."""
+    if cleaned.had_emoji:
+        address.causes.append("garbled")
+    for part in (*address.parts, *address.contact.values()) if cleaned.text != text else ():
+        edges = (cleaned.given(mention.start, mention.end) for mention in part.evidence)
+        part.evidence = tuple(
+            replace(mention, heard=text[start:end], start=start, end=end)
+            for mention, (start, end) in zip(part.evidence, edges, strict=True)
+        )
+    return address
 
 
 def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
     order = split_order(text, folded)
     plain, pinned = order.address, _pinned(order.address, chunks)
     if plain != folded or not set(pinned) <= set(chunks):
-        chunks = models.parser().parse(plain, pinned)
+        chunks = _cut(plain, pinned)
     names = _mentions(text, plain, chunks)
     resolution = resolve((*find_places(text, plain, chunks), *listed_places(names)))
     if miscut := _miscut_divisions(resolution, chunks):
         others = [form for form in pinned if not any(overlap(form, span) for span in miscut)]
-        names = _mentions(text, plain, models.parser().parse(plain, miscut + others))
+        names = _mentions(text, plain, _cut(plain, miscut + others))
     address = normalise(resolution, _in_order(list(_below_the_path(names, resolution)), resolution))
     address.notes += order.notes
     address.contact = order.contact
     return address
+
+
+def _cut(text: str, pinned: Sequence[Span]) -> list[Span]:
+    own = {form[:2]: form for form in pinned}
+    known = [form._replace(label=_IN_APLT.get(form.label, form.label)) for form in pinned]
+    return [own.get(chunk[:2], chunk) for chunk in models.parser().parse(text, known)]
 
 
 def _pinned(text: str, chunks: Sequence[Span]) -> list[Span]:
@@ -96,7 +125,7 @@ def _below_the_path(chunks: Sequence[Mention], resolution: Resolution) -> Iterat
             label = chunk.label
             if label in LEVELS:
                 label = label_of_unlisted(rest) or ("community" if label == "town" else "redundant")
-            yield Part(label, rest, models.parser().precision(label), (chunk,))
+            yield Part(label, rest, models.parser().precision(_IN_APLT.get(label, label)), (chunk,))
 
 
 def _in_order(parts: list[Part], resolution: Resolution) -> list[Part]:

@@ -11,6 +11,7 @@ from menpai.gazetteer.paths import Resolution, resolve
 from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import LEVELS, Division
 from menpai.gazetteer.zones import CERTAIN, Places, is_in_table, zone_places
+from menpai.rural import place_village
 
 
 def normalise(
@@ -42,12 +43,14 @@ def normalise(
         _verify(part, decided[-1] if decided else None)
         if part.label == "devzone" and decided:
             _check_zone(part, decided[-1])
-    return Address(
+    address = Address(
         in_written_order(divisions + details),
         place=decided[-1] if decided else None,
         candidates=[path.leaf for path in resolution.paths] if len(resolution.paths) > 1 else [],
         notes=notes,
     )
+    place_village(address)
+    return address
 
 
 def _is_the_district(part: Part, decided: Sequence[Division]) -> bool:

@@ -114,8 +114,14 @@ def _present(address: Address) -> set[str]:
 
 def _is_village(name: str, address: Address) -> bool:
     """中关村 is none: it is a whole 街道 of its district."""
+    part = address.part("community")
+    if part and part.verified and name.endswith("村") and _is_rural(address):
+        return True
     if any(division.parent is address.place for division in gazetteer().named(name)):
         return False
-    in_the_country = address.place and address.place.name.endswith(("镇", "乡", "县", "旗"))
-    ending = "(?:<village>|<rural_ending>)$" if in_the_country else "<village>$"
+    ending = "(?:<village>|<rural_ending>)$" if _is_rural(address) else "<village>$"
     return bool(cue(ending).search(name))
+
+
+def _is_rural(address: Address) -> bool:
+    return bool(address.place and address.place.is_rural)

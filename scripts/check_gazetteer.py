@@ -18,6 +18,8 @@ from menpai.gazetteer.names import stem
 from menpai.gazetteer.table import gazetteer
 
 _STILL = 9999
+# A name such as 城区 is worth mapping if it was in use until this year.
+_STILL_SAID = 2010
 # Counties that were renamed, and gave a few towns to a neighbour on the same day.
 DIRECT_SUCCESSORS = {
     "绍兴县": "柯桥区", "衢县": "衢江区", "金华县": "金东区", "宜昌县": "夷陵区",
@@ -74,7 +76,7 @@ class Reference:
             successors = self.successors(record)
             for code in successors if CITY.fullmatch(record.city) else ():
                 known[code, "former_cities"].add(record.city)
-            if not GENERIC.fullmatch(record.name):
+            if _STILL_SAID <= record.end < _STILL or not GENERIC.fullmatch(record.name):
                 direct = self._direct(record, successors)
                 for code in (self.carved_out(record) | successors) - direct:
                     known[code, "carved_from"].add(record.name)

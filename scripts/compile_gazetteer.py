@@ -12,12 +12,16 @@ lower level.
 import argparse
 import json
 import re
+import sys
 import tarfile
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import permutations
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from menpai.gazetteer.names import stem
 
 TARGET = Path(__file__).parent.parent / "menpai/data/divisions.tsv"
 CORRECTIONS = Path(__file__).with_name("gazetteer_corrections.tsv")
@@ -34,6 +38,12 @@ GENERIC = re.compile(".区|市[郊中]区")
 COLUMNS = ("former", "former_cities", "carved_from")
 History = dict[tuple[str, str], set[str]]  # names, by code and column
 TOWN = re.compile(r"[^（）]+(街道|镇|乡|苏木)")
+# The farm or regiment that a town was made from is no part of its name.
+FOUNDER = re.compile("^(?:[一二三四五六七八九十]+团|..[总农牧]场)(?=..+镇$)")
+# The state has never ratified these districts, so the official list lacks them. People live there.
+UNOFFICIAL = {"232761": "加格达奇区", "232762": "松岭区", "232763": "新林区", "232764": "呼中区"}
+# New towns that only share a name with an older one in their city, by county.
+NAMESAKES = {("141002", "路东街道"), ("500241", "大溪镇")}
 
 
 class Row(NamedTuple):
@@ -56,7 +66,8 @@ def current_rows(
             if city:
                 yield Row(2, inside["code"][:6], city)
                 yield from towns_of(inside["code"])
-            for county, code in inside["counties"].items():
+            own = (code for code in UNOFFICIAL if city and code[:4] == inside["code"][:4])
+            for county, code in (inside["counties"] | {UNOFFICIAL[c]: c for c in own}).items():
                 yield Row(3, code[:6], county)
                 yield from towns_of(code)
         for area, districts in outlying.get(province, {}).items():
@@ -71,10 +82,41 @@ def merged_towns(official: dict[str, Any], older: list[dict[str, str]]) -> dict[
     for town in older:
         towns[town["areaCode"]][town["name"]] = town["code"]
     towns |= {code[:6]: row["townships"] for code, row in official.items() if row["townships"]}
-    return {
-        county: {name: code for name, code in inside.items() if TOWN.fullmatch(name)}
+    towns = {
+        county: {
+            FOUNDER.sub("", name): code for name, code in inside.items() if TOWN.fullmatch(name)
+        }
         for county, inside in towns.items()
     }
+    for county, column, changes in corrections():
+        for change in changes if column == "towns" else ():
+            del towns[county][change.removeprefix("-")]
+    return towns
+
+
+def doubled(rows: list[Row], older: list[dict[str, str]]) -> list[str]:
+    """Towns that are new to a county, and still stand in the county of its city that had them."""
+    stood = {(town["areaCode"], stem(town["name"])) for town in older}
+    copies = Counter((county[:4], name) for county, name in stood)
+    counties = defaultdict(list)
+    for level, code, name in rows:
+        if level == 4:
+            counties[code[:4], name].append(code[:6])
+    return [
+        f"{name} is in both {old} and {new}"
+        for (city, name), holders in counties.items()
+        if len(holders) > copies[city, stem(name)]
+        for old, new in permutations(holders, 2)
+        if (old, stem(name)) in stood and (new, stem(name)) not in stood
+        if (new, name) not in NAMESAKES and not name.startswith("城关")
+    ]
+
+
+def corrections() -> Iterator[tuple[str, str, list[str]]]:
+    for line in CORRECTIONS.read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            code, column, changes = line.split("\t")
+            yield code, column, changes.split()
 
 
 def history(events: list[dict[str, Any]], rows: list[Row]) -> History:
@@ -110,12 +152,10 @@ def history(events: list[dict[str, Any]], rows: list[Row]) -> History:
 
 
 def correct(known: History) -> None:
-    for line in CORRECTIONS.read_text("utf-8").splitlines():
-        if not line.startswith("#"):
-            code, column, changes = line.split("\t")
-            for change in changes.split():
-                apply = known[code, column].add if change[0] == "+" else known[code, column].discard
-                apply(change[1:])
+    for code, column, changes in corrections():
+        for change in changes:
+            apply = known[code, column].add if change[0] == "+" else known[code, column].discard
+            apply(change[1:])
 
 
 def lines(rows: list[Row], known: History) -> Iterator[str]:
@@ -144,6 +184,8 @@ def main() -> None:
         older_towns, outlying = (json.load(member) for member in members if member)
     towns = merged_towns(official_towns, older_towns)
     rows = list(current_rows(divisions["provinces"], towns, outlying))
+    if faults := doubled(rows, older_towns):
+        sys.exit("\n".join([*faults, f"Remove each from its old county in {CORRECTIONS.name}."]))
     known = history(changes["events"], rows)
     correct(known)
     TARGET.write_text("\n".join(lines(rows, known)) + "\n", "utf-8")

@@ -26,3 +26,4 @@ causes:
   placeholder: "{field}“{value}”不是具体的名称或号码。"
   garbled: 地址里有乱码或表情符号，可能缺了字。
   unplaced: 有些文字没能放进地址，请对照原文。
+  other_town: "“{value}”在这个区县的另一个乡镇。"

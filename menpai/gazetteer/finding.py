@@ -48,6 +48,9 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
     firm = [edges for edges in known if support[edges] >= FIRM]
     for edges, level in _misheard(text, spans, firm):
         support[edges], levels[edges] = _LABELLED, level
+    for edges in _before_a_rival(text, known, firm):
+        support[edges] = max(support[edges], _WITH_SUFFIX)
+    support |= dict.fromkeys(_stems_of_towns(text, spans, firm), 0)
     for edges in _located_zones(text, zones, firm):
         support = {other: w for other, w in support.items() if not _lies_in(other, edges)}
         support[edges], levels[edges] = _LABELLED, ZONE
@@ -122,12 +125,38 @@ def _tiling(start: int, end: int, known: list[Edges]) -> list[Edges]:
 
 def _unlisted(text: str, start: int, end: int, known: list[Edges]) -> list[Edges]:
     """重庆南按区 is a city and a misheard district of it, though the model took it for one name."""
+    if (start + 1, end) in known and _is_official(text[start + 1 : end]):
+        return [(start + 1, end)]  # 是滨江区
     for middle in sorted((b for a, b in known if a == start and b < end - 1), reverse=True):
         parents = [d for d in gazetteer().named(text[start:middle]) if d.level != "town"]
         alike = resembling(text[middle:end], parents) if parents else {}
         if any(d.level != "town" and _fits(d, parents, ()) for d in alike):
             return [(start, middle), (middle, end)]
     return [(start, end)]
+
+
+def _is_official(name: str) -> bool:
+    named = gazetteer().named(name).items()
+    return len(name) > 2 and any(d.level != "town" and form is Form.FULL for d, form in named)
+
+
+def _before_a_rival(text: str, known: Sequence[Edges], firm: Sequence[Edges]) -> Iterator[Edges]:
+    """The 北京 of 北京石家庄市 is a claim too, so that the conflict shows."""
+    starts = {start for start, _ in firm}
+    for start, end in known:
+        is_province = any(d.level == "province" for d in gazetteer().named(text[start:end]))
+        if is_province and not text[start - 1 : start].isalnum():
+            if len(text) - len(text[end:].lstrip(" ，,")) in starts:
+                yield start, end
+
+
+def _stems_of_towns(text: str, spans: Sequence[Span], firm: Sequence[Edges]) -> Iterator[Edges]:
+    """掇刀街道 after 掇刀区 is a town, listed or not, and not the district once more."""
+    for start, end, label in spans:
+        if label == "town" and (suffix := cue("<town_suffix>$").search(text, start, end)):
+            own = gazetteer().named(text[start : suffix.start()]).keys()
+            if any(own & gazetteer().named(text[a:b]).keys() for a, b in firm if b <= start):
+                yield start, suffix.start()
 
 
 def _in_line(text: str, pieces: Sequence[Edges]) -> bool:
@@ -217,6 +246,9 @@ def _support(text: str, start: int, end: int, spans: Sequence[Span]) -> float:
         return _IN_AN_OFFICE_NAME if is_office else _IN_A_NAME
     if only_towns:
         return 0
+    # Nothing else is called 延边 or 黔东南.
+    if stands_alone and any(d.level == "city" and not d.name.endswith("市") for d in named):
+        return _WITH_SUFFIX
     if all(span.label in LEVELS for span in around) or stands_alone:
         return _BARE
     if around[0].label == "devzone" and (opens_a_span or text[start - 1] in "省市"):

@@ -4,20 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 from menpai.characters import read_alike, sound_alike, sounds
 from menpai.configuration import configuration
-from menpai.gazetteer.table import Division
+from menpai.gazetteer.entry import Entry
 
 _BY_SOUND, _BY_ACCENT = 0.9, 0.8
-
-
-class Entry(NamedTuple):
-    name: str
-    label: str
-    place: Division
-    aliases: tuple[str, ...] = ()
 
 
 class Listed:
@@ -65,6 +57,7 @@ def _keys(name: str) -> Iterable[tuple[object, ...]]:
 def listed() -> Listed:
     if not (path := configuration().places):
         return Listed()
+    # Its spreadsheet readers are slow to import.
     from menpai.gazetteer.places_file import read_places
 
     return Listed(read_places(path))

@@ -7,15 +7,19 @@ _PEOPLES = (
     "仫佬|毛南|仡佬|布朗|撒拉|普米|独龙|裕固|保安|东乡|[回藏苗彝壮满侗瑶白傣黎佤畲水土羌怒各]"
 )
 _AUTONOMOUS = re.compile(rf"(..+?)(?:(?:{_PEOPLES})族?)*(?:自治([区州县旗])|(?<=族)([乡镇区]))")
-_ORDINARY = re.compile("(..+?)(特别行政区|地区|新区|林区|街道|苏木|[省市盟区县旗镇乡])")
-TOWN_SUFFIX = re.compile(f"(?:(?:{_PEOPLES})族?)*(?<=族)[乡镇区]|街道|苏木|[镇乡区]")
+_ORDINARY = re.compile(
+    "(..+?)(特别行政区|地区|新区|林区|街道办事处|街道办?|镇?办事处|苏木|[省市盟区县旗镇乡])"
+)
+TOWN_SUFFIX = re.compile(
+    f"(?:(?:{_PEOPLES})族?)*(?<=族)[乡镇区]|(?:街道|镇)?办事处(?=.)|街道(?:办(?![公事]))?|苏木|[镇乡区]"
+)
 
 # Counties become districts and towns become 街道, and people keep the word that they knew.
 _SUFFIXES = {
     "province": ("省",),
     "city": ("市", "地区"),
     "district": ("区", "县", "市"),
-    "town": ("镇", "乡", "街道"),
+    "town": ("镇", "乡", "街道", "街道办", "街道办事处", "办事处", "镇办事处"),
 }
 
 

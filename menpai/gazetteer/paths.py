@@ -34,6 +34,7 @@ _HEARSAY_WORTH = 0.7
 _OTHER_LEVEL_WORTH = 0.85
 # An old name that another county still bears.
 _OUTLIVED = 0.8
+_IN_MANY_CITIES = ("城区", "郊区", "矿区", "市中区")
 _REPEAT_BONUS, _MOST_REPEATS = 0.15, 3
 _LEAST_SCORE = 0.38
 _TIE = 0.12
@@ -99,7 +100,7 @@ def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Reso
 
 
 def _within_the_city_said(readings: list[Reading]) -> list[Reading]:
-    """A zone's name never takes an address out of it."""
+    """Neither a zone's name nor one such as 城区 takes an address out of it."""
     cities = [
         reading.division
         for reading in readings
@@ -110,8 +111,8 @@ def _within_the_city_said(readings: list[Reading]) -> list[Reading]:
     return [
         reading
         for reading in readings
-        if reading.form is not Form.ZONE
-        or not cities
+        if not cities
+        or (reading.form is not Form.ZONE and reading.mention.value not in _IN_MANY_CITIES)
         or any(map(reading.division.is_in_line_with, cities))
     ]
 
@@ -200,6 +201,7 @@ def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
     ):
         return []
     named = gazetteer().named(mention.value)
+    is_district = any(d.level == "district" and form is Form.FULL for d, form in named.items())
     alike = {d: like for d, like in resembling(mention.value, near).items() if d not in named}
     return [
         _reading(mention, division, Form.SOUND, likeness)
@@ -208,6 +210,8 @@ def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
         if not any(above in named for above in division.path)
         and (division.name[-1] == mention.value[-1] or division.parent not in alike)
         and (division.level == "town" or not mention.value.endswith(("镇", "乡", "街道")))
+        # A real district's name can only be a slip for a neighbour's, in a city that was said.
+        and (not is_district or (division.level == "district" and division.parent in near))
         # A name that was spelled out was not misheard.
         and not mention.spelled
     ]

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from menpai.characters import fold
-from menpai.gazetteer.listed import Entry
+from menpai.gazetteer.entry import Entry
 from menpai.gazetteer.stated import stated_division
 from menpai.gazetteer.table import Division, Form, gazetteer
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text

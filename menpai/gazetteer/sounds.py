@@ -10,6 +10,7 @@ from menpai.gazetteer.names import shortened, stem
 from menpai.gazetteer.table import Division, gazetteer
 
 _BY_ACCENT, _BY_LOOK, _NO_CHARACTER_SHARED = 0.8, 0.75, 0.85
+_CLIPPED = 1.0
 
 
 def _openings(name: str) -> Iterable[tuple[str, ...]]:
@@ -41,7 +42,15 @@ def resembling(text: str, near: Iterable[Division] = ()) -> dict[Division, float
         pairs = _comparable(text, division)
         if best := max((_likeness(*pair, division in nearby) for pair in pairs), default=0):
             found[division] = best
+        elif division in nearby and _is_clipped(text, division.name):
+            found[division] = _CLIPPED
     return found
+
+
+def _is_clipped(text: str, name: str) -> bool:
+    """雨花区 for 雨花台区."""
+    short, whole = stem(text), stem(name)
+    return short != text and text[len(short) :] == name[len(whole) :] and whole[:-1] == short
 
 
 def _comparable(text: str, division: Division) -> Iterator[tuple[str, str]]:

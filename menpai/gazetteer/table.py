@@ -40,6 +40,10 @@ class Division:
         return self.level == level or (level == "city" and self.is_own_city)
 
     @property
+    def is_rural(self) -> bool:
+        return self.name.endswith(("镇", "乡", "苏木", "县", "旗"))
+
+    @property
     def is_own_city(self) -> bool:
         """A municipality, Hong Kong or Macau."""
         return self.level == "province" and self.name.endswith(("市", "特别行政区"))

@@ -23,6 +23,7 @@ from menpai.set_forms import road_end, set_forms
 from menpai.spans import overlap
 from menpai.verdict import verdict
 from menpai.written.orders import split_order
+from menpai.written.villages import find_village
 
 # `ask_for` is for callers. Here the question has to show what keeps the address from `accept`.
 _NO_CONTACT = Asking(lacking=CONTACT_KEYS)
@@ -81,7 +82,7 @@ def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
         chunks = _cut(plain, pinned)
     names = _mentions(text, plain, chunks)
     resolution = resolve((*find_places(text, plain, chunks), *listed_places(names)))
-    if miscut := _miscut_divisions(resolution, chunks):
+    if miscut := _miscut(resolution, chunks, plain):
         others = [form for form in pinned if not any(overlap(form, span) for span in miscut)]
         names = _mentions(text, plain, _cut(plain, miscut + others))
     address = normalise(resolution, _in_order(list(_below_the_path(names, resolution)), resolution))
@@ -109,14 +110,16 @@ def _mentions(text: str, plain: str, chunks: Sequence[Span]) -> list[Mention]:
     return [Mention(label, text[a:b], plain[a:b], a, b, 1) for a, b, label in chunks]
 
 
-def _miscut_divisions(resolution: Resolution, chunks: Sequence[Span]) -> list[Span]:
-    """All the divisions, if APLT cut through one or ran one into what follows."""
+def _miscut(resolution: Resolution, chunks: Sequence[Span], text: str) -> list[Span]:
+    """All the divisions and the village, if APLT cut through one or ran one into what follows."""
     spans: list[Span] = []
     for reading in first_readings(resolution, None):
         span = Span(reading.mention.start, reading.mention.end, reading.division.level)
         spans += [] if any(overlap(span, other) for other in spans) else [span]
+    village = find_village(text, resolution)
     ends = {chunk.end for chunk in chunks} | {span.start for span in spans}
-    return [] if all(span.end in ends for span in spans) else spans
+    is_cut_well = all(span.end in ends for span in spans) and (not village or village in chunks)
+    return [] if is_cut_well else [*spans, *filter(None, [village])]
 
 
 def _below_the_path(chunks: Sequence[Mention], resolution: Resolution) -> Iterator[Part]:

@@ -59,7 +59,7 @@ def _closed_up(cleaned: Cleaned) -> Cleaned:
     cleaned = _replaced(cleaned, cue("(?<!<numeral>)<numeral>+(?: <numeral>+)+"), _one_number)
     cleaned = _replaced(
         cleaned,
-        cue(f"(?:(?<=<numeral>)|(?<=[A-Z])) (?={_SUFFIX}(?!码))|(?<=号) (?=楼(?![上下]))"),
+        cue(f"(?:(?<=<numeral>)|(?<=[A-Z])) (?={_SUFFIX}(?!码))|(?<=号) (?=楼(?![一-鿿]))"),
         _nothing,
     )
     between_words = "(?<=[一-鿿0-9A-Z])(?:(?<!<numeral>) | (?!<numeral>))(?=[一-鿿0-9A-Z])"

@@ -1,5 +1,6 @@
 """From APLT's chunks below the divisions to the contract's fields."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -93,7 +94,8 @@ def _add(parts: list[Part], part: Part) -> None:
     """A repeat vanishes. Two room numbers can't both be right, though two shop names can."""
     label, value = part.label, part.value or ""
     rivals = [other for other in parts if other.label == label]
-    if any(other.value == value for other in rivals):
+    # A number may be another field's too, as in 3栋3号.
+    if any(other.value == value for other in (rivals if label in DEFAULT_SUFFIXES else parts)):
         return
     if cue("<stand_in>").search(value):
         part.doubt("placeholder")
@@ -204,7 +206,8 @@ def _is_landmark(name: Part, relation: Part) -> bool:
 def _is_empty_talk(chunk: Part, said: str) -> bool:
     """A filler, a separator or a repeat: all that may vanish."""
     words = cue(r"<filler>|<placeholder>|<dash>|[\W_]").sub("", chunk.value or "")
-    return not words or (chunk.label == "redundant" and words in said)
+    whole_numbers = set(re.findall("[0-9]+", words)) <= set(re.findall("[0-9]+", said))
+    return not words or (chunk.label == "redundant" and words in said and whole_numbers)
 
 
 def in_written_order(parts: Sequence[Part]) -> list[Part]:

@@ -9,7 +9,10 @@ from menpai.numbers import digit_by_digit
 _GAP = "[- ，,]?"
 _USUAL_GROUPS = rf"1[3-9]\d{_GAP}(?:\d{{4}}|\*{{4}}){_GAP}\d{{4}}"
 # A room may look like the first of four digits, so the usual groups come first.
-_MOBILE = rf"{_USUAL_GROUPS}|1[3-9]\d\d(?!{_GAP}{_USUAL_GROUPS}){_GAP}\d{{3,4}}{_GAP}\d{{3,4}}"
+_MASKED = r"1(?=[3-9*])(?=[\d*]{8,12}(?![\d*]))\d*\*{2,}\d*|1[3-9]\d[- ]\*{4}[- ]\*{4}"
+_MOBILE = (
+    rf"{_USUAL_GROUPS}|{_MASKED}|1[3-9]\d\d(?!{_GAP}{_USUAL_GROUPS}){_GAP}\d{{3,4}}{_GAP}\d{{3,4}}"
+)
 _PHONE = (
     rf"(?:(?<!\d)(?:[(（]?(?:\+|00)?86[)）]?[- ]?)?(?P<mobile>{_MOBILE})"
     # A room number may run straight into it.
@@ -34,7 +37,7 @@ def find_phones(text: str) -> list[Phone]:
         number = _digits(found["mobile"] or found["glued"] or found["local"] or found["line"])
         if found["area"]:
             number = found["area"] + ("-" if found["apart"] else "") + number
-        if not found["mobile"] or len(number) == _MOBILE_DIGITS:
+        if not found["mobile"] or len(number) == _MOBILE_DIGITS or "*" in number:
             extension = f"-{found['extension']}" if found["extension"] else ""
             phones.append(Phone(*found.span(), number + extension))
     return phones
@@ -43,7 +46,13 @@ def find_phones(text: str) -> list[Phone]:
 def _plain_digits(text: str) -> str:
     """三个八 is 888 in its own three characters, and 四个零 takes the pause beside it as well."""
     # The 三 of 张三13812345678 is no digit of the number.
-    text = digit_by_digit(cue(rf"[一-鿿](?={_USUAL_GROUPS})(?<=<digit>)").sub(" ", text))
+    text = cue(rf"[一-鿿](?={_USUAL_GROUPS})(?<=<digit>)").sub(" ", text)
+    # Nor is the 四 of 13812345678四川.
+    text = re.sub(
+        rf"(?<!\d)({_USUAL_GROUPS}|0\d{{2,3}}-?\d{{7,8}})[一三四五六七八九二]", r"\1_", text
+    )
+    text = re.sub(r"(?<=\d{3})[xX×＊]{3,8}", lambda mask: "*" * len(mask[0]), text)
+    text = digit_by_digit(text)
     text = re.sub(r"3个(\d)", r"\1\1\1", text)
     return re.sub(r"4个(\d)[ ，,]", r"\1\1\1\1", text)
 

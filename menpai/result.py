@@ -9,7 +9,7 @@ Source = Literal["said", "inferred", "corrected", "renamed", "edited"]
 Cause = Literal[
     "denied", "hearsay", "rival", "conflict", "ambiguous", "split", "corrected", "guessed",
     "unlisted", "elsewhere", "malformed", "landmark", "refused", "disowned", "unapplied", "unsure",
-    "outside", "placeholder", "garbled", "unplaced", "other_town",
+    "outside", "placeholder", "garbled", "unplaced", "two_addresses", "other_town",
 ]  # fmt: skip
 
 # In the order that an address is written.

@@ -25,6 +25,8 @@ DIRECT_SUCCESSORS = {
     "绍兴县": "柯桥区", "衢县": "衢江区", "金华县": "金东区", "宜昌县": "夷陵区",
     "宜宾县": "叙州区", "达县": "达川区", "遵义县": "播州区", "宝鸡县": "陈仓区",
 }  # fmt: skip
+# What the reference is too old to have. It has no zones either, such as 龙华新区.
+NEWER = {("500109", "carved_from"): {"渝北区"}}
 
 
 class Record(NamedTuple):
@@ -105,6 +107,8 @@ def main() -> int:
             needless = above if column == "former_cities" else {division.name, *above}
             if column == "carved_from":
                 needless |= set(division.former) & allowed[division.code, "former"]
+            ours -= {name for name in ours - allowed[key] if name.endswith("新区")}
+            ours -= NEWER.get(key, set())
             changes = [f"+{name}" for name in sorted(wanted[key] - ours - needless)]
             changes += [f"-{name}" for name in sorted((ours - allowed[key]) | (ours & needless))]
             if changes:

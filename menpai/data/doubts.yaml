@@ -27,3 +27,4 @@ causes:
   garbled: 地址里有乱码或表情符号，可能缺了字。
   unplaced: 有些文字没能放进地址，请对照原文。
   other_town: "“{value}”在这个区县的另一个乡镇。"
+  two_addresses: 这段文字里可能有两个地址。

@@ -45,6 +45,8 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
             support |= dict.fromkeys(pieces or _unlisted(text, start, end, known), weight)
         elif len(pieces) > 1 and _in_line(text, pieces):
             support |= dict.fromkeys(pieces, _WITH_SUFFIX)
+    for short, whole in _cut_before_the_suffix(text, known, support):
+        support[whole], support[short] = max(support[short], support[whole]), 0
     firm = [edges for edges in known if support[edges] >= FIRM]
     for edges, level in _misheard(text, spans, firm):
         support[edges], levels[edges] = _LABELLED, level
@@ -140,14 +142,25 @@ def _is_official(name: str) -> bool:
     return len(name) > 2 and any(d.level != "town" and form is Form.FULL for d, form in named)
 
 
+def _cut_before_the_suffix(
+    text: str, known: Sequence[Edges], support: dict[Edges, float]
+) -> Iterator[tuple[Edges, Edges]]:
+    """桃村 and 桃村镇, or 西乡街道 and 西乡街道办, where the model stopped at the first."""
+    firm = [edges for edges in known if support[edges] >= FIRM]
+    for start, end in firm:
+        rest = cue("[镇乡]|办(?:事处)?").match(text, end)
+        if rest and (start, rest.end()) in known and all(a != end for a, _ in firm):
+            yield (start, end), (start, rest.end())
+
+
 def _before_a_rival(text: str, known: Sequence[Edges], firm: Sequence[Edges]) -> Iterator[Edges]:
     """The 北京 of 北京石家庄市 is a claim too, so that the conflict shows."""
     starts = {start for start, _ in firm}
     for start, end in known:
         is_province = any(d.level == "province" for d in gazetteer().named(text[start:end]))
-        if is_province and not text[start - 1 : start].isalnum():
-            if len(text) - len(text[end:].lstrip(" ，,")) in starts:
-                yield start, end
+        opens = is_province and not text[start - 1 : start].isalnum()
+        if opens and len(text) - len(text[end:].lstrip(" ，,")) in starts:
+            yield start, end
 
 
 def _stems_of_towns(text: str, spans: Sequence[Span], firm: Sequence[Edges]) -> Iterator[Edges]:

@@ -10,8 +10,10 @@ _AUTONOMOUS = re.compile(rf"(..+?)(?:(?:{_PEOPLES})族?)*(?:自治([区州县旗
 _ORDINARY = re.compile(
     "(..+?)(特别行政区|地区|新区|林区|街道办事处|街道办?|镇?办事处|苏木|[省市盟区县旗镇乡])"
 )
-TOWN_SUFFIX = re.compile(
-    f"(?:(?:{_PEOPLES})族?)*(?<=族)[乡镇区]|(?:街道|镇)?办事处(?=.)|街道(?:办(?![公事]))?|苏木|[镇乡区]"
+TOWN_SUFFIXES = (
+    re.compile(f"(?:(?:{_PEOPLES})族?)*(?<=族)[乡镇区]|街道|苏木|[镇乡区]"),
+    # With nothing after it, a 办事处 is the office itself.
+    re.compile("(?:街道|镇)?办事处(?=.)|街道办(?![公事])"),
 )
 
 # Counties become districts and towns become 街道, and people keep the word that they knew.

@@ -135,8 +135,8 @@ class Gazetteer:
                 if (name := text[start:end]) in self._named:
                     ends.add(end)
                 if name in self._towns:
-                    suffix = names.TOWN_SUFFIX.match(text, end)
-                    ends.update((end, suffix.end()) if suffix else (end,))
+                    suffixes = (suffix.match(text, end) for suffix in names.TOWN_SUFFIXES)
+                    ends.update((end, *(suffix.end() for suffix in suffixes if suffix)))
             yield from ((start, end) for end in sorted(ends) if self.named(text[start:end]))
 
 

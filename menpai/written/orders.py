@@ -10,7 +10,7 @@ from menpai.language import cue
 from menpai.phones import find_phones
 from menpai.spans import blanked
 from menpai.written.recipients import find_recipient
-from menpai.written.remarks import find_remarks
+from menpai.written.remarks import find_remarks, find_talk
 
 _LABEL = (
     r"[【\[]\s*(?:{0})\s*[:：]?[】\]][:：]?"
@@ -20,8 +20,11 @@ _REMARK = r"\s*(?:(?!<any_label>[:：])[^\n\t;；【])*"
 # A postcode, a local telephone number or an order: too long for any door.
 _CODE = r"[(（]?(?:邮编|邮政编码)?[:：]?[A-Za-z]*\d{6,}[Xx]?[)）]?"
 _SIGN_OF_AN_ORDER = (
-    r"\d{6}|[-\d ]{11}|[:：【\[收]|<pause>|<title>|<order_talk>|地址|<remark>|<of_a_remark>"
+    r"<digit>{6}|[-\d ]{11}|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>|<of_a_remark>"
+    r"|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
 )
+_BRACKET = r"[【】\[\]「」『』{}《》\"“”]"
+_SEPARATOR = r"(?:<pause>|[/|+])"
 _LABELLED, _GUESSED = 0.99, 0.95
 
 
@@ -38,6 +41,9 @@ def split_order(text: str, folded: str) -> Order:
     contact = {"phone": _part("phone", text, *phones[0], _LABELLED)} if phones else {}
     notes = [phone.number for phone in phones[1:]]
     plain = blanked(folded, phones)
+    dialled = _privacy_codes(plain)
+    notes += [text[start:end] for start, end, _ in dialled]
+    plain = blanked(plain, dialled)
 
     named = cue(rf"(?:{_LABEL.format('<name_label>')}|<name_label>是?)\s*").search(plain)
     remarks = list(cue(f"(?:{_LABEL.format('<remark_label>')}){_REMARK}").finditer(plain))
@@ -52,17 +58,38 @@ def split_order(text: str, folded: str) -> Order:
         plain = blanked(plain, _spans(list(cue(pattern).finditer(plain))))
 
     unlabelled = find_remarks(plain)
-    notes += [text[start:end] for start, end, _ in unlabelled]
-    plain = blanked(plain, unlabelled)
+    notes += [_unbracketed(text[start:end]) for start, end, _ in unlabelled]
+    plain = cue(_BRACKET).sub(" ", blanked(plain, unlabelled))
 
     if recipient := find_recipient(plain, phones, named.end() if named else None):
         start, end, cue_end = recipient
         name = _part("name", text, start, end, text[start:end], _LABELLED if named else _GUESSED)
         contact["name"] = name
         plain = blanked(plain, [Span(start, cue_end, "")])
+    talk = list(find_talk(plain, phones))
+    notes += [text[start:end] for start, end, _ in talk]
+    plain = blanked(plain, talk)
     # A separator that has lost one of its sides would only mislead the parser.
-    loose = cue(r"^<pause>+|<pause>+$|<pause>*\s\s<pause>*|[(（]\s+[)）]").finditer(plain)
-    return Order(blanked(plain, _spans(list(loose))), contact, notes)
+    loose = cue(rf"{_SEPARATOR}+|[(（]\s+[)）]").finditer(plain)
+    lost = [
+        s
+        for s in loose
+        if "  " in s[0] or s[0][0] in "(（" or s.start() == 0 or s.end() == len(plain)
+    ]
+    return Order(blanked(plain, _spans(lost)), contact, notes)
+
+
+def _privacy_codes(text: str) -> list[Span]:
+    """Four digits in other brackets may be a room, unless they come twice or follow one."""
+    codes = list(cue("<privacy_code>").finditer(text))
+    for found in cue(r"[【(（#]([0-9]{4})(?:[】)）]|(?<=#.{4})(?!\w))").finditer(text):
+        follows_a_room = cue(r"(?:\d{3}|室|\s{7})$").search(text, 0, found.start())
+        codes += [found] if follows_a_room or text.count(found[0]) > 1 else []
+    return _spans(codes)
+
+
+def _unbracketed(words: str) -> str:
+    return words[1:-1] if words[0] in "(（【" else words
 
 
 def _spans(found: list[re.Match[str]]) -> list[Span]:

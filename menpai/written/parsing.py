@@ -20,9 +20,12 @@ from menpai.questions import Asking, next_prompt
 from menpai.report import report
 from menpai.result import CONTACT_KEYS, ParseResult, entity
 from menpai.set_forms import road_end, set_forms
-from menpai.spans import overlap
+from menpai.spans import blanked, overlap
 from menpai.verdict import verdict
 from menpai.written.orders import split_order
+from menpai.written.checks import lost_numbers, runs_two_together
+from menpai.written.sections import other_sections
+from menpai.language import cue
 from menpai.written.villages import find_village
 
 # `ask_for` is for callers. Here the question has to show what keeps the address from `accept`.
@@ -76,9 +79,38 @@ def _as_given(address: Address, text: str, cleaned: Cleaned) -> Address:
 
 
 def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
-    order = split_order(text, folded)
-    plain, pinned = order.address, _pinned(order.address, chunks)
-    if plain != folded or not set(pinned) <= set(chunks):
+    others, markers = other_sections(folded)
+    order = split_order(text, blanked(folded, [*others, *markers]))
+    address = _located(text, order.address, chunks, is_whole=order.address == folded)
+    address.notes += order.notes
+    address.contact = order.contact
+    for start, end, label in others:
+        _keep_other(address, text[start:end], is_address=label == "address")
+    if cue("<broken>").search(order.address) and all(p.cause != "garbled" for p in address.parts):
+        address.causes.append("garbled")
+    if lost_numbers(folded, address):
+        address.causes.append("unplaced")
+    return address
+
+
+def _keep_other(address: Address, words: str, is_address: bool) -> None:
+    """Its contact and its remarks go to the note, so that nothing is lost."""
+    if not (words := cue(r"^\W+|(?:\W|了)+$").sub("", words)):
+        return
+    order = split_order(words, fold(words))
+    other = _located(words, order.address, [], is_whole=False) if is_address else None
+    if other and not other.doubted:
+        address.others.append(other.formatted())
+        contact = (part.value or "" for part in order.contact.values())
+        address.notes += [*other.notes, *order.notes, *contact]
+    else:
+        (address.others if is_address else address.notes).append(words)
+
+
+def _located(text: str, plain: str, chunks: Sequence[Span], is_whole: bool) -> Address:
+    """`plain` has spaces for all that is no address. `chunks` are of the whole text."""
+    pinned = _pinned(plain, chunks)
+    if not is_whole or not set(pinned) <= set(chunks):
         chunks = _cut(plain, pinned)
     names = _mentions(text, plain, chunks)
     resolution = resolve((*find_places(text, plain, chunks), *listed_places(names)))
@@ -86,8 +118,8 @@ def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
         others = [form for form in pinned if not any(overlap(form, span) for span in miscut)]
         names = _mentions(text, plain, _cut(plain, miscut + others))
     address = normalise(resolution, _in_order(list(_below_the_path(names, resolution)), resolution))
-    address.notes += order.notes
-    address.contact = order.contact
+    if runs_two_together(address, resolution):
+        address.causes.append("two_addresses")
     return address
 
 

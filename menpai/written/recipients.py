@@ -6,11 +6,14 @@ from typing import NamedTuple
 from menpai.gazetteer.table import Form, gazetteer
 from menpai.language import cue
 from menpai.spans import Stretch
+from menpai.written.talk import talk_odds
 
 _WORDS = r"[A-Za-z]+(?: [A-Za-z]+)+(?![一-龥\d])|(?:(?!<pause>)[^()（）【】\[\]/|])+"
-_NAME = "[一-龥]{2,4}|[一-龥]{1,4}<title>|[一-龥]+(?:[·•.][一-龥]+)+|[A-Za-z]{3,}(?: [A-Za-z]+)*"
+_NAME = "[一-龥]{2,4}|[一-龥][*＊]{1,2}[一-龥]?|[一-龥]{1,4}<title>|[一-龥]+(?:[·•.][一-龥]+)+|[A-Za-z]{3,}(?: [A-Za-z]+)*"
 _LONGEST = 16
 _ENOUGH = 5
+# Names of people are more like talk than names of places are.
+_TALK = 9.0
 
 
 class Recipient(NamedTuple):
@@ -50,6 +53,11 @@ def _candidates(text: str, places: Sequence[tuple[int, int]]) -> Iterator[Recipi
 
 
 def _ends_a_part(text: str, offset: int) -> bool:
+    # The 楼 of 16楼陶然 is no surname.
+    if cue("(?<=[0-9A-Z])(?:[号室栋幢座层房楼户门]|单元)|(?<=[0-9]单)元|(?<=[0-9]号)楼").match(
+        text, offset
+    ):
+        return False
     return bool(cue(r"<numbered_ending>|<sure_ending>|<likely_ending>").match(text, offset - 1))
 
 
@@ -59,22 +67,27 @@ def _score(
     start, end, cue_end = found
     name = text[start:end]
     others = [text[a:b] for a, b in places if b <= start or a >= end]
-    if cue("<no_name>").search(name) or _is_of_the_address(name, others):
+    is_talk = talk_odds(name) > _TALK and not cue("<title>$").search(name)
+    if is_talk or cue("<no_name>").search(name) or _is_of_the_address(name, others):
         return 0
     before, after = text[:start], text[cue_end:]
     heads = not cue(r"\w").search(before) and bool(others)
     gaps = [text[p.end : start] if p.end <= start else text[cue_end : p.start] for p in phones]
     beside = [p for p, gap in zip(phones, gaps, strict=True) if not cue(r"\w").search(gap)]
     apart = cue(r"(?:^|\W|<numbered_ending>)$").search(before) and not cue(r"\w").match(after)
+    is_last = not cue(r"\w").search(after)
     signs = (
         (4, cue_end > end or cue("<title>$|[·•]").search(name)),
-        (2, cue("<surname>").match(name)),
+        (2, cue("<surname>|[A-Z][a-z]+(?: [A-Z][a-z]+)?$").match(name)),
+        (1, cue("[*＊]").search(name) or (phones and name.isascii())),
         (2, beside),
         (1, len(name) <= 3 or cue("<long_surname>").match(name)),
         (1, apart),
         # Before the divisions, or beyond the phone, it can't be the last part of the address.
-        (1, heads or (any(p.end <= start for p in beside) and not cue(r"\w").search(after))),
+        (1, heads or (any(p.end <= start for p in beside) and is_last)),
         (1, not phones and apart and cue(r"<numbered_ending>\W+$").search(before)),
+        # An order with a phone has a recipient, who is likeliest at one end.
+        (1, phones and not beside and is_last and cue(r"\W$").search(before)),
         (-5, cue("<sure_ending>$").search(name)),
         (-1 if len(name) == 2 else -3, cue("<likely_ending>$").search(name)),
     )

@@ -1,0 +1,33 @@
+"""What keeps a written address from `accept`, though each of its parts looks sound."""
+
+import re
+
+from menpai.address import Address
+from menpai.gazetteer.paths import Resolution
+from menpai.language import cue
+
+
+def lost_numbers(text: str, address: Address) -> set[str]:
+    """Those of `text` that are in no part, contact, note or other address."""
+    parts = (*address.parts, *address.contact.values())
+    heard = [mention.value for part in parts for mention in part.evidence]
+    phone = address.contact.get("phone")
+    for mention in phone.evidence if phone else ():
+        text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
+    kept = " ".join(
+        [*(part.value or "" for part in parts), *heard, *address.notes, *address.others]
+    )
+    numbers = set(re.findall(r"\d+", text)) - set(re.findall(r"\d+", kept))
+    # A second phone is noted without the gaps in it.
+    phones = "".join(cue(r"\d{7,}").findall(kept))
+    return {number for number in numbers if len(number) < 2 or number not in phones}
+
+
+def runs_two_together(address: Address, resolution: Resolution) -> bool:
+    """The divisions begin again after a door, and another road follows."""
+    door, road = address.part("roadno"), address.part("subroad")
+    if not (door and road and address.part("subroadno")):
+        return False
+    after, before = door.evidence[0].end, road.evidence[0].start
+    divisions = (reading for reading in resolution.readings if reading.division.level != "town")
+    return any(r.mention.is_claim and after <= r.mention.start < before for r in divisions)

@@ -37,6 +37,7 @@ _RELABELLING: list[tuple[tuple[str, ...], str, tuple[str | None, ...] | None, st
         (None, "poi", "subpoi", "community", "road", "roadno"),
         "houseno",
     ),
+    (("floorno",), "[0-9]{3,4}[A-Z]?", None, "roomno"),
     (("houseno", "subroadno", "roomno"), ".*号", ("road", "community", "village_group"), "roadno"),
     (("poi",), ".+<village>", (None, "town", "devzone"), "community"),
     (("assist", "subpoi", "poi"), "<crossing>", ("road", "subroad"), "intersection"),

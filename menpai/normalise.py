@@ -6,7 +6,6 @@ from menpai.address import Address, Part
 from menpai.details import in_written_order, to_fields
 from menpai.divisions import division_parts
 from menpai.gazetteer.listed import listed
-from menpai.gazetteer.names import stem
 from menpai.gazetteer.paths import Resolution, resolve
 from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import LEVELS, Division
@@ -38,7 +37,6 @@ def normalise(
             listed_town.alternatives.append(town.value or "")
             listed_town.doubt("rival")
     decided = resolution.decided
-    details = [part for part in details if not _is_the_district(part, decided)]
     for part in details:
         _verify(part, decided[-1] if decided else None)
         if part.label == "devzone" and decided:
@@ -51,12 +49,6 @@ def normalise(
     )
     place_village(address)
     return address
-
-
-def _is_the_district(part: Part, decided: Sequence[Division]) -> bool:
-    """龙华新区 has become 龙华区, and 两江新区 is a district itself."""
-    names = (stem(d.name) + end for d in decided if d.level == "district" for end in ("", "新区"))
-    return part.label == "devzone" and part.value in names
 
 
 def _check_zone(part: Part, place: Division) -> None:

@@ -12,13 +12,15 @@ def place_village(address: Address) -> None:
     part, place = address.part("community"), address.place
     if not part or not part.value or not place or part.verified or part.cause == "placeholder":
         return
+    if village_stem(part.value) == part.value and _is_a_neighbourhood(address, place):
+        return
     named = villages_named(part.value, place)
     found = [v for v in named if place.level != "town" or v.town in (place, None)]
     if found:
         # What was said stands, unless it lacks only the suffix.
         if village_stem(part.value) == part.value and len({v.name for v in found}) == 1:
             part.value = found[0].name
-    elif not _is_as_meant(part) and (found := villages_like(part.value, place)):
+    elif _may_be_misheard(part, address) and (found := villages_like(part.value, place)):
         _correct(part, found)
     else:
         if len(named) == 1 and named[0].name == part.value:
@@ -29,8 +31,19 @@ def place_village(address: Address) -> None:
         _supply_town(address, part, found)
 
 
-def _is_as_meant(part: Part) -> bool:
-    return part.confirmed or part.source == "edited" or any(m.spelled for m in part.evidence)
+def _is_a_neighbourhood(address: Address, place: Division) -> bool:
+    """In a city, a bare name before a road or an estate reaches past the village that gave it."""
+    return not (place.level == "town" and place.is_rural) and _has_another_name(address)
+
+
+def _has_another_name(address: Address) -> bool:
+    return any(part.label in ("road", "poi") for part in address.parts)
+
+
+def _may_be_misheard(part: Part, address: Address) -> bool:
+    if part.confirmed or part.source == "edited" or any(m.spelled for m in part.evidence):
+        return False
+    return village_stem(part.value or "") != part.value or not _has_another_name(address)
 
 
 def _correct(part: Part, alike: list[Village]) -> None:

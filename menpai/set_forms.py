@@ -25,7 +25,8 @@ _FORMS = (
     f"(?<=[栋幢座楼号])(?P<cellno><numeral>{{1,2}}(?:梯|门(?=<numeral>))|<cellno_form>){_DOOR_NEXT}",
     f"{_INDOORS}(?P<roomno><roomno_form>)(?![口外对旁])",
     r"(?:(?<=[元层])|(?<=[^号]楼))(?P<roomno><side>门|[左右]手边?)(?=\W|$)",
-    f"{_INDOORS}(?P<roomno>[0-9]{{1,2}}[A-EG-Z][室房]?|[A-Z][0-9]{{3,4}}[室房]?)(?=<pause>|$)",
+    f"{_INDOORS}(?P<roomno>[0-9]{{1,4}}[A-EG-Z][室房]?|[A-Z][0-9]{{3,4}}[室房]?)(?=<pause>|$)",
+    r"(?<=[号楼层座厦])(?P<roomno>([1-9])[0-9]{2,3}-\2[0-9]{2,3}[室房])",
     # In Chongqing and Sichuan, 3栋12-5 is door 5 on floor 12.
     f"(?:(?<=[栋幢座元])|(?<=号楼))(?P<roomno><numeral>{{1,2}}<dash><numeral>{{1,2}}{_NO_MORE}[室号]?)",
     f"(?<![路街道巷弄栋幢座楼元]){_ALONE}(?P<houseno>{_PIECE})-(?P<cellno>[0-9]{{1,2}})"

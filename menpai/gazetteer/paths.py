@@ -100,7 +100,10 @@ def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Reso
 
 
 def _within_the_city_said(readings: list[Reading]) -> list[Reading]:
-    """Neither a zone's name nor one such as 城区 takes an address out of it."""
+    """Neither a zone's name nor one such as 城区 takes an address out of it.
+
+    Inside it, a zone's name leaves no doubt.
+    """
     cities = [
         reading.division
         for reading in readings
@@ -108,13 +111,18 @@ def _within_the_city_said(readings: list[Reading]) -> list[Reading]:
         and reading.mention.stands
         and reading.form is not Form.PARTLY
     ]
-    return [
-        reading
-        for reading in readings
-        if not cities
-        or (reading.form is not Form.ZONE and reading.mention.value not in _IN_MANY_CITIES)
-        or any(map(reading.division.is_in_line_with, cities))
-    ]
+    kept = []
+    for reading in readings:
+        is_inside = any(map(reading.division.is_in_line_with, cities))
+        if reading.form is Form.ZONE and is_inside:
+            kept.append(_reading(reading.mention, reading.division, Form.ZONE))
+        elif is_inside or not cities or not _is_in_many_cities(reading):
+            kept.append(reading)
+    return kept
+
+
+def _is_in_many_cities(reading: Reading) -> bool:
+    return reading.form is Form.ZONE or reading.mention.value in _IN_MANY_CITIES
 
 
 def _filled(paths: list[Path], region: Region) -> list[Path]:

@@ -12,7 +12,8 @@ from menpai.gazetteer.table import Division, Form, gazetteer
 from menpai.language import cue
 from menpai.numbers import to_digits
 
-CERTAIN, LIKELY = 1.0, 0.6
+# What is only POSSIBLE needs its city to be said.
+CERTAIN, LIKELY, POSSIBLE = 1.0, 0.6, 0.4
 # A county's own zones bear its name. A 新区 or an estate of factories may be called anything.
 _OFFICIAL_KINDS = ("高新区", "开发区", "保税区")
 _CORPS = "新疆维吾尔自治区"
@@ -29,7 +30,7 @@ class _Table(msgspec.Struct):
 
 @lru_cache(maxsize=4096)
 def zone_places(name: str) -> Places:
-    """The divisions that it may lie in, each CERTAIN or LIKELY. 高新区 alone has none."""
+    """The divisions that it may lie in, each with how sure that is. 高新区 alone has none."""
     if cue("<corps>").fullmatch(name):
         return _of_the_corps(name)
     if known := _known(name):
@@ -59,13 +60,22 @@ def _under(heads: list[Division], rest: str) -> Places:
         return {d: CERTAIN if d in heads else sure for d, sure in inside.items()}
     stem, kind = _split(rest)
     cities = [division for division in heads if division.level != "district"]
+    is_own = not stem and kind in (*_OFFICIAL_KINDS, "新区")
+    places = {d: _chance(d, kind) for d in heads if is_own and d.level == "district" and d.code}
     if cities:
-        # 吉林高新区 is the city's.
+        # 吉林高新区 is the city's, and 朝阳开发区 may be a district's.
         lowest = max(cities, key=lambda division: len(division.path))
-        return {lowest: LIKELY if len(stem) == 1 else CERTAIN}
-    if stem or kind not in (*_OFFICIAL_KINDS, "新区"):
-        return {}
-    return dict.fromkeys(heads, LIKELY if kind == "新区" else CERTAIN)
+        places = dict.fromkeys(places, POSSIBLE)
+        places[lowest] = LIKELY if len(stem) == 1 or places else CERTAIN
+    return places
+
+
+def _chance(county: Division, kind: str) -> float:
+    """That a zone with its name is its own. Any city may have a 城东开发区."""
+    if cue("<anywhere>").match(county.name) or kind not in _OFFICIAL_KINDS:
+        return POSSIBLE
+    is_a_county = any(name.endswith(("县", "市", "旗")) for name in (county.name, *county.former))
+    return CERTAIN if is_a_county else LIKELY
 
 
 def _known(name: str) -> Places:

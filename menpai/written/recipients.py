@@ -88,6 +88,7 @@ def _score(
         (1, not phones and apart and cue(r"<numbered_ending>\W+$").search(before)),
         # An order with a phone has a recipient, who is likeliest at one end.
         (1, phones and not beside and is_last and cue(r"\W$").search(before)),
+        (-2, not phones and before.endswith(("(", "（"))),
         (-5, cue("<sure_ending>$").search(name)),
         (-1 if len(name) == 2 else -3, cue("<likely_ending>$").search(name)),
     )

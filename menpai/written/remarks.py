@@ -13,8 +13,8 @@ _DOOR = r"\d|<numeral>[号室栋幢]"
 _CLAUSE = r"(?:\d(?:号楼?|单元|[室栋幢楼层])?|<pause>)([一-龥]{2,30})(?=<pause>|$)"
 _APART = r"(?:(?!<pause>)[^()（）/|])+"
 _OF_AN_ADDRESS = (
-    "(?:<numeral>|[A-Za-z])(?:号(?![之以]?[前后送发到])|单元|[栋幢座室楼层弄组期区])|[0-9]-[0-9]"
-    "|(?:<name_ending>|<sure_ending>|<title>)$"
+    "(?:<numeral>|[A-Za-z])(?:号(?![之以]?[前后送发到])|单元|[栋幢座室房楼层弄组期区])|[0-9]-[0-9]"
+    "|(?:<name_ending>|<sure_ending>|<title>)收?$"
 )
 # As odds that it is talk. One name in 150 passes the first, and 19 in 20 of real chat's clauses.
 _TALK, _TALK_RUN_ON, _TALK_PAST_THE_PHONE = 3.5, 5.0, -3.0

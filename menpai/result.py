@@ -11,6 +11,7 @@ Source = Literal["said", "inferred", "corrected", "renamed", "edited"]
 Cause = Literal[
     "denied", "hearsay", "rival", "conflict", "ambiguous", "split", "corrected", "guessed",
     "unlisted", "elsewhere", "malformed", "landmark", "refused", "disowned", "unapplied", "unsure",
+    "outside", "placeholder", "garbled", "unplaced", "two_addresses", "other_town",
     "switched", "spelling",
 ]  # fmt: skip
 

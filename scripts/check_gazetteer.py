@@ -18,11 +18,15 @@ from menpai.gazetteer.names import stem
 from menpai.gazetteer.table import gazetteer
 
 _STILL = 9999
+# A name such as 城区 is worth mapping if it was in use until this year.
+_STILL_SAID = 2010
 # Counties that were renamed, and gave a few towns to a neighbour on the same day.
 DIRECT_SUCCESSORS = {
     "绍兴县": "柯桥区", "衢县": "衢江区", "金华县": "金东区", "宜昌县": "夷陵区",
     "宜宾县": "叙州区", "达县": "达川区", "遵义县": "播州区", "宝鸡县": "陈仓区",
 }  # fmt: skip
+# What the reference is too old to have. It has no zones either, such as 龙华新区.
+NEWER = {("500109", "carved_from"): {"渝北区"}}
 
 
 class Record(NamedTuple):
@@ -74,7 +78,7 @@ class Reference:
             successors = self.successors(record)
             for code in successors if CITY.fullmatch(record.city) else ():
                 known[code, "former_cities"].add(record.city)
-            if not GENERIC.fullmatch(record.name):
+            if _STILL_SAID <= record.end < _STILL or not GENERIC.fullmatch(record.name):
                 direct = self._direct(record, successors)
                 for code in (self.carved_out(record) | successors) - direct:
                     known[code, "carved_from"].add(record.name)
@@ -103,6 +107,8 @@ def main() -> int:
             needless = above if column == "former_cities" else {division.name, *above}
             if column == "carved_from":
                 needless |= set(division.former) & allowed[division.code, "former"]
+            ours -= {name for name in ours - allowed[key] if name.endswith("新区")}
+            ours -= NEWER.get(key, set())
             changes = [f"+{name}" for name in sorted(wanted[key] - ours - needless)]
             changes += [f"-{name}" for name in sorted((ours - allowed[key]) | (ours & needless))]
             if changes:

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from address_models.labels import Span
-from menpai.evidence import FIRM, LISTED, PLACE, Mention
+from menpai.evidence import FIRM, LISTED, PLACE, ZONE, Mention
 from menpai.gazetteer.listed import listed
 from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
+from menpai.gazetteer.zones import is_in_table, zone_places
 from menpai.language import cue
 
 Edges = tuple[int, int]
@@ -30,8 +31,10 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
     `text` is `heard`, folded.
     """
     listed()  # A deployment's own file may give divisions more names.
+    spans = [span._replace(label="devzone") if _is_zone(text, span) else span for span in spans]
     levels = {span[:2]: span.label for span in spans if span.label in LEVELS}
-    known = list(gazetteer().find(text))
+    zones = [span for span in spans if span.label == "devzone"]
+    known = [edges for edges in gazetteer().find(text) if not _is_of_a_zone(text, edges, zones)]
     support = {edges: _support(text, *edges, spans) for edges in known}
     chained = set(_parents_with_children(text, known, spans))
     support |= dict.fromkeys(chained, _WITH_SUFFIX)
@@ -42,9 +45,17 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
             support |= dict.fromkeys(pieces or _unlisted(text, start, end, known), weight)
         elif len(pieces) > 1 and _in_line(text, pieces):
             support |= dict.fromkeys(pieces, _WITH_SUFFIX)
+    for short, whole in _cut_before_the_suffix(text, known, support):
+        support[whole], support[short] = max(support[short], support[whole]), 0
     firm = [edges for edges in known if support[edges] >= FIRM]
     for edges, level in _misheard(text, spans, firm):
         support[edges], levels[edges] = _LABELLED, level
+    for edges in _before_a_rival(text, known, firm):
+        support[edges] = max(support[edges], _WITH_SUFFIX)
+    support |= dict.fromkeys(_stems_of_towns(text, spans, firm), 0)
+    for edges in _located_zones(text, zones, firm):
+        support = {other: w for other, w in support.items() if not _lies_in(other, edges)}
+        support[edges], levels[edges] = _LABELLED, ZONE
     if not firm:
         support |= dict.fromkeys(_city_before_a_road(text, spans, known), _BEFORE_A_ROAD)
     return [
@@ -62,6 +73,40 @@ def listed_places(names: Sequence[Mention]) -> list[Mention]:
         for name in names
         if name.label not in (PLACE, *LEVELS) and listed().resembling(name.value)
     ]
+
+
+def _is_zone(text: str, span: Span) -> bool:
+    """Though it was labelled a division. 浦东新区 is one, and 高新区 is not 高新区街道."""
+    name = text[span.start : span.end]
+    if span.label not in LEVELS or not (cue("<zone>$").search(name) or _is_known_zone(name)):
+        return False
+    ends = (text[span.start + a : span.end] for a, b in gazetteer().find(name) if b == len(name))
+    return not any(d.level != "town" for end in ends for d in gazetteer().named(end))
+
+
+def _is_known_zone(name: str) -> bool:
+    return not gazetteer().named(name) and is_in_table(name)
+
+
+def _is_of_a_zone(text: str, edges: Edges, zones: Sequence[Span]) -> bool:
+    """A town's stem that is only a word of a zone's name, or the name of that kind of zone."""
+    name = text[edges[0] : edges[1]]
+    if not (any(_lies_in(edges, zone[:2]) for zone in zones) or cue("<zone>").fullmatch(name)):
+        return False
+    named = gazetteer().named(name)
+    return all(d.level == "town" and form is not Form.FULL for d, form in named.items())
+
+
+def _located_zones(text: str, zones: Sequence[Span], firm: Sequence[Edges]) -> Iterator[Edges]:
+    """Each zone whose name tells where it is, less the divisions that are written in full."""
+    for start, end, _ in zones:
+        start = max((b for a, b in firm if start <= a and b <= end), default=start)
+        if start < end and zone_places(text[start:end]):
+            yield start, end
+
+
+def _lies_in(inner: Edges, outer: Edges) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
 
 
 def _is_inside(edges: Edges, firm: Sequence[Edges], chained: set[Edges]) -> bool:
@@ -82,12 +127,49 @@ def _tiling(start: int, end: int, known: list[Edges]) -> list[Edges]:
 
 def _unlisted(text: str, start: int, end: int, known: list[Edges]) -> list[Edges]:
     """重庆南按区 is a city and a misheard district of it, though the model took it for one name."""
+    if (start + 1, end) in known and _is_official(text[start + 1 : end]):
+        return [(start + 1, end)]  # 是滨江区
     for middle in sorted((b for a, b in known if a == start and b < end - 1), reverse=True):
         parents = [d for d in gazetteer().named(text[start:middle]) if d.level != "town"]
         alike = resembling(text[middle:end], parents) if parents else {}
         if any(d.level != "town" and _fits(d, parents, ()) for d in alike):
             return [(start, middle), (middle, end)]
     return [(start, end)]
+
+
+def _is_official(name: str) -> bool:
+    named = gazetteer().named(name).items()
+    return len(name) > 2 and any(d.level != "town" and form is Form.FULL for d, form in named)
+
+
+def _cut_before_the_suffix(
+    text: str, known: Sequence[Edges], support: dict[Edges, float]
+) -> Iterator[tuple[Edges, Edges]]:
+    """桃村 and 桃村镇, or 西乡街道 and 西乡街道办, where the model stopped at the first."""
+    firm = [edges for edges in known if support[edges] >= FIRM]
+    for start, end in firm:
+        rest = cue("[镇乡]|办(?:事处)?").match(text, end)
+        if rest and (start, rest.end()) in known and all(a != end for a, _ in firm):
+            yield (start, end), (start, rest.end())
+
+
+def _before_a_rival(text: str, known: Sequence[Edges], firm: Sequence[Edges]) -> Iterator[Edges]:
+    """The 北京 of 北京石家庄市 is a claim too, so that the conflict shows."""
+    starts = {start for start, _ in firm}
+    for start, end in known:
+        is_province = any(d.level == "province" for d in gazetteer().named(text[start:end]))
+        opens = is_province and not text[start - 1 : start].isalnum()
+        if opens and len(text) - len(text[end:].lstrip(" ，,")) in starts:
+            yield start, end
+
+
+def _stems_of_towns(text: str, spans: Sequence[Span], firm: Sequence[Edges]) -> Iterator[Edges]:
+    """掇刀街道 after 掇刀区 is a town, listed or not, and not the district once more."""
+    for start, end, label in spans:
+        if label == "town" and (suffix := cue("<town_suffix>$").search(text, start, end)):
+            own = gazetteer().named(text[start : suffix.start()]).keys()
+            if any(own & gazetteer().named(text[a:b]).keys() for a, b in firm if b <= start):
+                yield start, suffix.start()
 
 
 def _in_line(text: str, pieces: Sequence[Edges]) -> bool:
@@ -177,6 +259,9 @@ def _support(text: str, start: int, end: int, spans: Sequence[Span]) -> float:
         return _IN_AN_OFFICE_NAME if is_office else _IN_A_NAME
     if only_towns:
         return 0
+    # Nothing else is called 延边 or 黔东南.
+    if stands_alone and any(d.level == "city" and not d.name.endswith("市") for d in named):
+        return _WITH_SUFFIX
     if all(span.label in LEVELS for span in around) or stands_alone:
         return _BARE
     if around[0].label == "devzone" and (opens_a_span or text[start - 1] in "省市"):

@@ -44,6 +44,10 @@ class Division:
         return self.level == level or (level == "city" and self.is_own_city)
 
     @property
+    def is_rural(self) -> bool:
+        return self.name.endswith(("镇", "乡", "苏木", "县", "旗"))
+
+    @property
     def is_own_city(self) -> bool:
         """A municipality, Hong Kong or Macau."""
         return self.level == "province" and self.name.endswith(("市", "特别行政区"))
@@ -62,6 +66,8 @@ class Form(Enum):
     SOUND = auto()
     # By a road or an estate in the deployment's own list.
     LISTED = auto()
+    # By a development zone that lies in it.
+    ZONE = auto()
 
 
 Named = dict[Division, Form]
@@ -133,8 +139,8 @@ class Gazetteer:
                 if (name := text[start:end]) in self._named:
                     ends.add(end)
                 if name in self._towns:
-                    suffix = names.TOWN_SUFFIX.match(text, end)
-                    ends.update((end, suffix.end()) if suffix else (end,))
+                    suffixes = (suffix.match(text, end) for suffix in names.TOWN_SUFFIXES)
+                    ends.update((end, *(suffix.end() for suffix in suffixes if suffix)))
             yield from ((start, end) for end in sorted(ends) if self.named(text[start:end]))
 
 

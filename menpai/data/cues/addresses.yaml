@@ -1,33 +1,43 @@
 # The words of an address itself.
 
-# Numbers
-numeral: ['[0-9０-９零〇一二两三四五六七八九幺十百千]']
-number: ['<numeral>+', '[A-Za-zＡ-Ｚａ-ｚ][0-9]*']
+pause: ['[\s,，.。!！?？、;；:：~～…]']
+filler: ['[嗯恩呃额啊哦噢喔哎唉诶呀吧嘛呢啦哈嘞咯呗哟哼嗐]', 那个, 这个, 就是, 然后]
 lead_in: ['[好对是在住改成为换到]']
-sub_number: ['附<numeral>+号?', '之(?:[一二三四五六七八九十]|[0-9]{1,2}(?![0-9]))号?']
-dash: ['[-－—–杠刚]']
-houseno_suffix: ['[栋幢座]', 号楼]
-cellno_suffix: [单元]
-floorno_suffix: ['(?<!号)楼', 层]
-roomno_suffix: [室, '号?房间?']
-village_group_suffix: ['[组队社]']
-# A number as it is written once standardised. Any other is kept, and doubted.
-well_formed: [
-  '(?:第|地下|[负甲乙丙丁附东西南北中])?[0-9A-Z]{1,5}(?:-[0-9A-Z]{1,4}){0,2}<number_suffix><sub_number>?',
-  '[东西南北中][楼座栋]',
-]
-number_suffix: [<houseno_suffix>, <roomno_suffix>, 单元, '号[院门铺]?', '[楼层组队社弄巷门排户]']
 # Around a number, these make it a date, an amount or a code.
 quantity_before: [月, 尾号, 单号, 工号, 号码, 验证码, 取件码, 尾款]
 quantity_after: ['[上下中]午', 晚上, 早上, '之?[前后](?!面)', '以[前后]', '[元块点天兆斤岁年月]', 分钟, 小时]
 
 # Names
-zone: [开发区, '高新(?:技术)?(?:产业)?区', 经开区, 园区, 新区, 工业区, 保税区, 示范区, 管理区, 度假区, 风景区, 名胜区, 新城区]
-division_suffix: ['[省市区县镇乡办道]', '街道办?', 办事处, 市区, 城区, 地区, 县城]
-town_suffix: ['街道办?', 镇, 乡, 苏木]
+zone: [
+  开发区, '高新(?:技术)?(?:产业)?[东西南北]?区', '[经汽]开区', '园区', 新区, 工业区, '保税[港东西]?区', 综保区, '(?:示范|实验|合作|生态|港务|经济)区', 航空港区,
+  管理区, 度假区, 风景区, 名胜区, 新城区, '^(?:高新|经开|<numeral>+团)', <corps_in_full>,
+]
+# Districts' names that zones bear all over the country.
+anywhere: ['[城江河湖桥路铁海][东西南北中]', '[滨临沿][海江湖河港]', '[东西南北][湖城山港]', 新城, 新华, 金山, 长江]
+corps_name: ['(?:新疆)?(?:生产)?(?:建设)?兵团']
+corps: ['<corps_name>?(?:[第农]?<numeral>{1,2}师)?(?:第?<numeral>{1,5}团)?(?<=[师团])']
+corps_in_full: [
+  '<corps_name>(?:[第农]?<numeral>{1,2}师(?:第?<numeral>{1,5}团)?|第?<numeral>{1,5}团)', '[第农]?<numeral>{1,2}师第?<numeral>{1,5}团',
+  '[第农]<numeral>{1,2}师(?![范院大附])', '(?<=[市县])<numeral>{1,5}团(?![结体队镇乡村])',
+]
+division_suffix: ['[省市区县镇乡办道]', '(?:街?道)?办(?:事处)?', 街道, 市区, 城区, 地区, 县城]
+town_suffix: ['街道(?:办(?:事处)?)?', 镇, 乡, 苏木]
 road_suffix: ['[东西南北中]?[一二三四五六七八九十]?(?:路(?![北南桥]区)|街(?!道)|大道|大街|巷|弄|胡同)']
 road_section: ['(?:[东西南北中]|[东西南北中]?<numeral>+)段']
 village: ['(?<![新农])(?<!<numeral>)村', 嘎查, 屯, 寨]
+# With no 村 after it, such a name is a village's only in the country.
+rural_ending: ['(?<![山农饭酒])庄', '[沟峪洼窑堡营坝垸塆]子?']
+# Written or said in the place of a name or a number.
+stand_in: [
+  '[XxＸ×]{2}', '[*＊?？□]|_{2}', '某', '^[Xx×][路街村号]', '(?<![0-9A-Z-])0+[号栋幢室楼层单组]', '^[几多少]+[号栋幢室楼层单组]',
+  '^(?:[那这哪][一个条]+|[那这哪]边?|[我你他她俺咱]们?[家的这那]?|[本邻]|隔壁|什么)(?:村子?|小区|[路街镇乡]|大厦|公司|学校|[厂店])$',
+]
+broken: ['[\ufffd\ue000-\uf8ff\x01-\x08\x0e-\x1b\x7f-\x9f]', 锟斤拷, 烫烫烫, '[À-ÿ][\x80-ÿ]', '&#?\w{2,6};', '\\u[0-9a-f]{4}']
+# Roads and estates that most cities have.
+everywhere: [
+  '(?:人民|中山|解放|建设|和平|文化|新华|胜利|光明|朝阳|红旗|迎宾|幸福|团结|友谊|青年|劳动|工业|民主|民生|育才|振兴|复兴|前进|东风|文明|健康)',
+  '(?:公园|花园|环城|滨江|滨河|滨湖|沿江|站前|车站|学府|学院|科技|创业|世纪|五一|八一|长江|黄河|长征|建国|阳光|锦绣|平安|中心|万达|金色|温馨)',
+]
 institution: [
   大学, 学院, 学校, '[中小]学', '[一二三四五六七八九十附]中', 校区, 幼儿园, 医院, 保健院, 卫生院, 诊所, 公司, 集团, 厂, 店,
   超市, 银行, 支行, 营业厅, 宾馆, 政府, 局, 法院, 派出所, '村委会?', '居委会?', '研究[所院]', 站, '(?<!公)馆', 网吧,

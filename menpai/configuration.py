@@ -13,6 +13,9 @@ from menpai.result import ADDRESS_KEYS
 # Besides an address's keys: a community that is a village, and a poi that is a school or a shop.
 KINDS = ("village", "institution")
 
+# Which address a call is for.
+Purpose = Literal["destination", "pick_up", "visit"]
+
 
 class Deliverable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     down_to: Literal["city", "district", "town"] = "district"
@@ -40,6 +43,7 @@ class Configuration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     wording: Path | None = None
     ask_for: tuple[Literal["name", "phone"], ...] = ()
     deliverable: Deliverable = Deliverable()
+    purpose: Purpose = "destination"
     accept_from: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.9
 
 

@@ -44,12 +44,16 @@ class Mention(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     spelled: bool = False
     # The tagger's probability for it.
     chance: float = 1
-    # Where its words are, if it began in an earlier turn.
+    # Where its words are, if it began in an earlier turn, or its turn was cleaned.
     sources: tuple[Words, ...] = ()
 
     @property
     def words(self) -> tuple[Words, ...]:
         return self.sources or (Words(self.turn, self.start, self.end),)
+
+    @property
+    def is_joined(self) -> bool:
+        return len(self.sources) > 1
 
     @property
     def when(self) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import LEVELS, Division
 from menpai.gazetteer.zones import CERTAIN, Places, is_in_table, zone_places
 from menpai.rural import place_village
+from menpai.spelling.doubting import doubt_spelling
 
 
 def normalise(
@@ -48,6 +49,8 @@ def normalise(
         notes=notes,
     )
     place_village(address)
+    for part in details:
+        doubt_spelling(part)
     return address
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from menpai.address import Address, Gist
-from menpai.configuration import configuration
+from menpai.configuration import Purpose, configuration
 from menpai.doubts import field_name
 from menpai.gazetteer.table import LEVELS
 from menpai.language import wording
@@ -16,6 +16,7 @@ from menpai.verdict import has_details, is_empty, missing_detail, missing_divisi
 
 _MOST_CHOICES = _MOST_CHANGES = 3
 _MOST_HOTWORDS = 50
+_OPENINGS = {"destination": "address", "pick_up": "pick_up_address", "visit": "visit_address"}
 _ASKED_ANEW = ("community", "road", "roadno", "poi", "houseno", "cellno", "floorno", "roomno")
 
 
@@ -79,13 +80,18 @@ def is_stuck(address: Address, asking: Asking) -> bool:
     return not has_details(address) and not missing_detail(address, asking.lacking)
 
 
-def next_prompt(address: Address, asking: Asking | None = None, by_bot: bool = False) -> Prompt:
+def next_prompt(
+    address: Address,
+    asking: Asking | None = None,
+    by_bot: bool = False,
+    purpose: Purpose | None = None,
+) -> Prompt:
     """A bot reads the whole address back in any case, so it leaves small doubts until then."""
     asking = asking or Asking()
     if asking.checking:
         return Prompt(asking.checking, WHOLE, wording(asking.checking))
     if is_empty(address):
-        return Prompt("ask", WHOLE, asking.say("address"))
+        return Prompt("ask", WHOLE, asking.say(_OPENINGS[purpose or configuration().purpose]))
     if "disowned" in address.causes:
         return Prompt("ask", WHOLE, asking.say("other_address"))
     for part in address.parts:

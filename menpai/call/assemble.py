@@ -12,6 +12,7 @@ from menpai.call.merge import merge
 from menpai.evidence import NOTE
 from menpai.gazetteer.finding import listed_places
 from menpai.gazetteer.paths import resolve
+from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import Division
 from menpai.limits import LONGEST_ADDRESS
 from menpai.normalise import normalise
@@ -22,12 +23,12 @@ from menpai.spans import overlap
 _NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi")
 
 
-def assemble(gathered: Gathered, edits: Sequence[Edit]) -> Address:
+def assemble(gathered: Gathered, edits: Sequence[Edit], region: Region | None = None) -> Address:
     mentions = gathered.mentions
     if not any(m.is_claim and m.label != NOTE for m in mentions) and not edits:
         mentions = ()
     located = listed_places([m for m in mentions if m.stands and m.label != NOTE])
-    resolution = resolve((*places_under(edits, mentions), *located))
+    resolution = resolve((*places_under(edits, mentions), *located), region)
     parts = _parsed(resolution.decided, merge(mentions, resolution))
     address = normalise(resolution, parts, relabel=False)
     address.notes += [mention.value for mention in mentions if mention.label == NOTE]

@@ -1,18 +1,28 @@
 """A call that is held in memory."""
 
 import copy
+from collections.abc import Sequence
 
+from menpai.call.editing import set_up
 from menpai.call.state import CallState
 from menpai.call.step import step, summarise
+from menpai.configuration import Purpose
 from menpai.result import CallResult, Turn, Voice
 
 
 class Call:
     """Gathers one address from the turns of a conversation. It stores nothing."""
 
-    def __init__(self, call_id: str | None = None) -> None:
+    def __init__(
+        self,
+        call_id: str | None = None,
+        *,
+        region: str | Sequence[str] | None = None,
+        purpose: Purpose | None = None,
+    ) -> None:
+        """`region` and `purpose` take the place of the configuration's, for this call."""
         self._call_id = call_id
-        self._state = CallState()
+        self._state = set_up(CallState(), region, purpose)
         self._turns: list[Turn] = []
 
     def hear(self, text: str, speaker: Voice | None = "caller") -> CallResult:

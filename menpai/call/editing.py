@@ -1,12 +1,17 @@
 """What is done to a call from outside its turns: an edit, a confirmation, an address on file."""
 
+from collections.abc import Sequence
+from typing import get_args
+
 from msgspec.structs import replace
 
 from menpai.call import revising
 from menpai.call.edits import Edit, with_edit
 from menpai.call.state import CallState
 from menpai.call.step import settled
+from menpai.configuration import Purpose
 from menpai.evidence import PLACE, Mention
+from menpai.gazetteer.region import read_region
 from menpai.limits import InputError
 from menpai.verdict import verdict
 from menpai.written.parsing import read
@@ -32,6 +37,19 @@ def confirm(state: CallState) -> CallState:
     asking = replace(state.asking, checking=None)
     new = replace(state, status="confirmed", gathered=gathered, edits=edits, asking=asking)
     return settled(state, new)
+
+
+def set_up(
+    state: CallState, region: str | Sequence[str] | None, purpose: Purpose | None
+) -> CallState:
+    """A call's own region and purpose. None leaves the deployment's."""
+    if state.turns or state.gathered.mentions:
+        raise InputError("a call's region and purpose can be set only before it begins")
+    if purpose not in (None, *get_args(Purpose)):
+        raise InputError(
+            f"the purpose must be one of {', '.join(get_args(Purpose))}, not {purpose!r}"
+        )
+    return replace(state, region=None if region is None else read_region(region), purpose=purpose)
 
 
 def start_from(state: CallState, text: str) -> CallState:

@@ -1,9 +1,11 @@
 """All that a call's turns have given so far."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from address_models.labels import Sign
-from menpai.evidence import Evidence, Mention
+from menpai.cleaning import Cleaned
+from menpai.evidence import Evidence, Mention, Words
 from menpai.result import Cause
 
 # Doubts that come of what the caller did, and are about no one part.
@@ -40,3 +42,17 @@ class Gathered(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     signals: Signals = Signals()
     # The address that the caller heard from the bot and agreed to, or that an agent vouched for.
     vouched: str | None = None
+
+    def as_given(self, turn: int, cleaned: Cleaned) -> "Gathered":
+        """With that turn's mentions pointing into its text as it was before cleaning."""
+
+        def traced(mention: Mention) -> Mention:
+            words = tuple(
+                Words(turn, *cleaned.given(w.start, w.end)) if w.turn == turn else w
+                for w in mention.words
+            )
+            return mention if words == mention.words else replace(mention, sources=words)
+
+        mentions, contact = (tuple(map(traced, each)) for each in (self.mentions, self.contact))
+        offered = tuple(replace(claim, mention=traced(claim.mention)) for claim in self.offered)
+        return replace(self, mentions=mentions, contact=contact, offered=offered)

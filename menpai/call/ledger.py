@@ -57,7 +57,7 @@ class Ledger:
             new, rivals = self._beside_or_instead(new, rivals)
         settled = [m for m in rivals if m.is_own and m.turn != new.turn and not is_alike(m, new)]
         insists = any(m.is_own and is_same(m, new) for m in self.mentions)
-        if settled and not (self._free or insists or self._denials or new.sources or new.spelled):
+        if settled and not (self._free or insists or self._denials or new.is_joined or new.spelled):
             new, rivals = replace(new, weight=FIRM), [m for m in rivals if m not in settled]
         self.replaced |= any(not m.is_hearsay for m in rivals)
         self.withdraw(rivals)
@@ -213,7 +213,10 @@ class Ledger:
         return bool(slips)
 
     def withdraw(self, mentions: Collection[Mention]) -> None:
-        self.mentions = [m for m in self.mentions if m not in mentions]
+        """A name takes with it the places that the gazetteer saw inside it."""
+        names = [m for m in mentions if m.label != PLACE]
+        inside = [m for m in self.mentions if m.label == PLACE and any(map(m.overlaps, names))]
+        self.mentions = [m for m in self.mentions if m not in mentions and m not in inside]
 
     def _as_first_heard(self, said: Mention) -> Mention:
         """A name that sounds like one of the caller's is that one again, maybe with its ending."""

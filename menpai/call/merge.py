@@ -45,7 +45,7 @@ def _details(mentions: Sequence[Mention], resolution: Resolution) -> Iterator[Me
         if label and mention.level and not any(map(mention.overlaps, named)):
             yield replace(mention, label=label)
     for mention in named:
-        if mention.label in DEFAULT_SUFFIXES or mention.stance == "confirmed" or mention.sources:
+        if mention.label in DEFAULT_SUFFIXES or mention.stance == "confirmed" or mention.is_joined:
             yield mention
         elif _echoes_the_path(mention, resolution):
             continue
@@ -130,12 +130,18 @@ def _best(group: Sequence[Mention]) -> Mention:
     """The fullest wording. The agent's may supply the 弄 of a bare 九十九, but not change it."""
 
     def rank(mention: Mention) -> tuple[bool, int, bool, bool, bool]:
-        is_full = is_well_formed(mention.value) and not is_bare(mention.heard, mention.label)
+        is_full = _is_full(mention)
         length = len(core(mention.value) if mention.label in DEFAULT_SUFFIXES else mention.value)
         goes_on = any(mention.value.startswith(m.value) and mention.value != m.value for m in group)
         return mention.stance != "denied", length, goes_on, is_full, mention.speaker != "agent"
 
     return max(group, key=rank)
+
+
+def _is_full(mention: Mention) -> bool:
+    label = mention.label
+    is_proper = label in DEFAULT_SUFFIXES and is_well_formed(mention.value, label)
+    return is_proper and not is_bare(mention.heard, label)
 
 
 def _part(label: str, group: Sequence[Mention]) -> Part:

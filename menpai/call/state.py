@@ -9,6 +9,8 @@ from address_models.tagger.context import Said
 from menpai.address import Address
 from menpai.call.edits import Edit
 from menpai.call.gathered import Gathered
+from menpai.configuration import Purpose
+from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import Division, division_at
 from menpai.questions import Asking, Prompt
 from menpai.result import Status
@@ -17,6 +19,9 @@ from menpai.result import Status
 class CallState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     status: Status = "open"
     turns: int = 0
+    # The call's own, in place of the deployment's.
+    region: Region | None = None
+    purpose: Purpose | None = None
     # The latest turns, which the tagger reads the next one after.
     window: tuple[Said, ...] = ()
     gathered: Gathered = Gathered()

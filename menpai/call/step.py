@@ -9,6 +9,7 @@ from menpai.call.policy import respond
 from menpai.call.state import CallState
 from menpai.call.track import track
 from menpai.call.understand import understand
+from menpai.cleaning import clean
 from menpai.language import wording
 from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_text
 from menpai.questions import Prompt, next_prompt
@@ -31,22 +32,23 @@ def step(state: CallState, text: str, speaker: Voice | None) -> tuple[CallState,
     elif not (state.has_human_agent or state.is_said):
         state = _having_said(state, bot_line(state))
 
-    frame = understand(text, speaker, state.window, state.prompt)
+    cleaned = clean(text)
+    frame = understand(cleaned.text, speaker, state.window, state.prompt)
     gathered = track(state.gathered, state.address, state.prompt, frame, state.turns, speaker)
-    new = settled(state, replace(state, gathered=gathered))
+    new = settled(state, replace(state, gathered=gathered.as_given(state.turns, cleaned)))
     new = settled(new, respond(state, new, frame))
-    window = after(state.window, Said(text, speaker))
+    window = after(state.window, Said(cleaned.text, speaker))
     new = replace(new, turns=state.turns + 1, window=window, is_said=False, prompt=None)
-    entities = [entity(text, *span) for span in frame.entities]
+    entities = [entity(text, *cleaned.given(a, b), label) for a, b, label in frame.entities]
     return new, {"speaker": speaker, "bot": False, "text": text, "entities": entities}
 
 
 def settled(before: CallState, state: CallState) -> CallState:
     """`state` with its address, which is assembled again only if its evidence has changed."""
-    if (before.gathered, before.edits) == (state.gathered, state.edits):
-        return state
     old, new = ((s.gathered.mentions, s.gathered.contact, s.edits) for s in (before, state))
-    address = state.address if old == new else assemble(state.gathered, state.edits)
+    if old == new and before.gathered == state.gathered:
+        return state
+    address = state.address if old == new else assemble(state.gathered, state.edits, state.region)
     return replace(state, address=judge(address, state.gathered))
 
 
@@ -80,4 +82,4 @@ def _next_prompt(state: CallState) -> Prompt | None:
     is_with_a_person = state.status == "handed_over" and state.has_human_agent
     if state.status != "open" and not (state.asking.checking or is_with_a_person):
         return None
-    return next_prompt(state.address, state.asking, by_bot=not state.has_human_agent)
+    return next_prompt(state.address, state.asking, not state.has_human_agent, state.purpose)

@@ -1,6 +1,10 @@
 # All that the bot says. A line whose key ends in _again is used after a try that brought nothing.
 address: 请问您的地址是哪里？
 address_again: 不好意思，我没有听到地址。请先告诉我您在哪个城市、哪个区县。
+pick_up_address: 请问上门取件的地址是哪里？
+pick_up_address_again: 不好意思，我没有听到取件地址。请先告诉我在哪个城市、哪个区县。
+visit_address: 请问上门服务的地址是哪里？
+visit_address_again: 不好意思，我没有听到上门地址。请先告诉我在哪个城市、哪个区县。
 other_address: 好的，请问新的地址是哪里？
 other_address_again: 不好意思，没听清。请说一下新的地址；如果不换，请说“还是这个”。
 city: 请问是哪个城市？

@@ -29,3 +29,6 @@ spelling_words: [
 ]
 surnames: 王王李李张张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦方白邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛
 given_names: 伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉兰建国文辉红梅鹏飞宇浩欣怡婷雪琳晨志海波春燕小晓东
+# The bot's words around an address that it reads back, and after one that has no room.
+read_back: [跟您核对一下：, ，对吗？]
+short_read_back: 如果还有楼栋或房间号，请接着说。

@@ -10,17 +10,19 @@ from typing import NamedTuple
 from address_models import marked
 from address_models.corpora import read_dialogues
 from address_models.generation.addresses import Place
+from address_models.generation.drills import Drills
 from address_models.generation.homophones import Homophones
 from address_models.generation.pieces import Line, Piece, as_line, marked_turn, run_together
 from address_models.generation.recognisers import Recogniser
 from address_models.generation.refilling import NAMES, refilled
 from address_models.labels import ACTS, Act, Dialogue, Example, Utterance
 
-_CHANCE_OF_CHAT, _CHANCE_OF_NO_SPEAKERS, _CHANCE_OF_ONE_CHANNEL = 0.55, 0.08, 0.1
-_REPLIES_TO_A_CALL, _LONGEST_CHAT, _LONGEST_READ_BACK, _SHORT_CHAT = 0.15, 40, 45, 8
+_CHANCE_OF_CHAT, _CHANCE_OF_NO_SPEAKERS, _CHANCE_OF_ONE_CHANNEL = 0.4, 0.08, 0.1
+_REPLIES_TO_A_CALL, _LONGEST_CHAT, _LONGEST_READ_BACK, _SHORT_CHAT = 0.12, 40, 45, 8
 # Nobody labelled the chat's acts. It may ask for many things, but it disowns no address.
 _ACTS_OF_CHAT: tuple[Act, ...] = ("inform", "wait", "repeat", "cancel", "hand_over")
 _ACTS_OF_REPLIES: dict[str, tuple[Act, ...]] = {"change": ("no", "inform"), "other": ("inform",)}
+_DRILLS_TO_A_CALL = 0.4
 _PLAIN_NAME = re.compile("[一-鿿]{3,12}")
 _BORROWED = ("devzone", "community", "road", "poi")
 
@@ -54,12 +56,13 @@ class Reteller:
             if label in _BORROWED and _PLAIN_NAME.fullmatch(text):
                 self._names[label].append(text)
         self._homophones = Homophones(turn.text for call in our_calls() for turn in call)
+        self._drills = Drills(self._names, self._homophones)
 
     def epoch(self, labelled: Sequence[Dialogue], share: float, rng: Random) -> list[Dialogue]:
         """All of `labelled`, and a share of our calls. What has marks alone is retold."""
         ours = rng.sample(our_calls(), round(share * len(our_calls())))
         calls = [self._retold(call, rng) for call in (*ours, *filter(_has_marks_alone, labelled))]
-        replies = self._replies(calls[: len(ours)], rng)
+        replies = [*self._replies(calls[: len(ours)], rng), *self._drilled(calls[: len(ours)], rng)]
         return [*(call for call in labelled if not _has_marks_alone(call)), *calls, *replies]
 
     def _retold(self, call: Dialogue, rng: Random) -> Dialogue:
@@ -83,6 +86,22 @@ class Reteller:
         if rng.random() < 0.15:
             return Line("agent", [Piece(text)])
         return Line("caller", [Piece(text)], _ACTS_OF_CHAT if len(text) > _SHORT_CHAT else ())
+
+    def _drilled(self, calls: Sequence[Dialogue], rng: Random) -> Iterator[Dialogue]:
+        read_backs = [
+            as_line(turn).pieces
+            for call in calls
+            for turn in call
+            if turn.speaker == "agent"
+            and len(turn.marks or ()) > 2
+            and re.search("[0-9]", turn.text)
+            if all(mark.sign == "stated" for mark in turn.marks or ())
+        ]
+        for _ in range(round(_DRILLS_TO_A_CALL * len(calls)) if read_backs else 0):
+            talk = self._chat(rng)._replace(speaker="caller") if self._chats else Line("caller", [])
+            lines = self._drills.drill(rng.choice(read_backs), talk, rng)
+            if len(said := [marked_turn(line, told=True) for line in lines if line.text]) > 1:
+                yield said
 
     def _replies(self, calls: Sequence[Dialogue], rng: Random) -> Iterator[Dialogue]:
         """Read-backs from the calls, each with one of the replies whose act alone is labelled."""

@@ -14,13 +14,12 @@ from menpai.gazetteer.finding import listed_places
 from menpai.gazetteer.paths import resolve
 from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import Division
+from menpai.language import cue
 from menpai.limits import LONGEST_ADDRESS
 from menpai.normalise import normalise
 from menpai.numbers import DEFAULT_SUFFIXES
 from menpai.result import CONTACT_KEYS
 from menpai.spans import overlap
-
-_NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi")
 
 
 def assemble(gathered: Gathered, edits: Sequence[Edit], region: Region | None = None) -> Address:
@@ -63,9 +62,9 @@ def _cut(
     """APLT may part a road or a phase from the estate that it was run into. It deletes nothing."""
     aligned = chunks[0].start == span.start and chunks[-1].end == span.end
     labels = [chunk.label for chunk in chunks]
-    free = set(_NAMES).difference(taken) | {part.label}
-    is_finer = len(labels) == len(set(labels)) > 1 and part.label in labels and free >= set(labels)
-    if aligned and is_finer and part.label in _NAMES:
+    is_phase = cue("<grounds>$").search(part.value or "") and labels == ["poi", "subpoi"]
+    is_finer = (is_phase or labels == ["road", "poi"]) and taken.isdisjoint(set(labels) - {"poi"})
+    if aligned and is_finer and part.label == "poi":
         yield from (replace(part, label=label, value=text[a:b]) for a, b, label in chunks)
     else:
         is_number = part.label in DEFAULT_SUFFIXES and part.label != "village_group"

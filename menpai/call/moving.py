@@ -6,6 +6,7 @@ from menpai.address import Address
 from menpai.call.ledger import Ledger, is_alike
 from menpai.call.revising import contradicts
 from menpai.evidence import PLACE, Mention
+from menpai.gazetteer.table import gazetteer
 from menpai.limits import LONGEST_ADDRESS
 from menpai.verdict import has_details
 from menpai.written.parsing import read
@@ -35,7 +36,8 @@ def _is_elsewhere(ledger: Ledger, address: Address, stated: Sequence[Mention]) -
     if not (known and anchors) or any(is_alike(new, old) for new in anchors for old in known):
         return False
     places = [mention for part in address.parts for mention in part.evidence]
-    if any(contradicts(new, old) for new in stated for old in places):
+    named = [m for m in stated if any(d.level != "town" for d in gazetteer().named(m.value))]
+    if any(contradicts(new, old) for new in named for old in places):
         return True
     # One name may put one right. With a door of its own, in place of another, it is another place.
     taken = {part.label for part in address.details}

@@ -177,11 +177,11 @@ def track(
         _apply(ledger, turn.claims)
     if _values(ledger.mentions) != answered:
         turn.causes -= {"refused", "unapplied"}
+    elif stated and "refused" in before.causes:
+        turn.causes.discard("refused")  # The caller gives what the call has, so it is read again.
     elif frame.act == "no" and turn.callers and (prompt or not before.offered):
         # Against an agent's slip the caller may only insist. Anywhere else, something is amiss.
         turn.causes.add("refused" if prompt else "unapplied")
-    elif stated and frame.act != "disown":
-        turn.causes.discard("refused")
     if ledger.failed and address.parts:
         turn.causes.add("unapplied")
     notes = [c.mention for c in turn.heard if c.mention.label == NOTE and c.sign != "denied"]

@@ -11,7 +11,7 @@ from menpai.numbers import DEFAULT_SUFFIXES
 from menpai.questions import Prompt
 
 # A yes saves an address, so it has to be more than the likeliest act.
-_SURE_YES = 0.7
+_SURE_YES = 0.8
 _KEYS = re.compile("([0-9]+)#?")
 _ANSWERS: Mapping[str, Act] = {"1": "yes", "2": "no"}
 

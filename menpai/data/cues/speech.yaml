@@ -42,3 +42,5 @@ grounds: ['[期区苑园]', 组团]
 any_road_ending: ['[路街道巷弄里条排段线坡桥坊堤口村]', 胡同, 高速, '[一二三四五内外]环']
 usual_road_ending: [路]
 direction: ['[东西南北中左右]']
+# What two spellings of one door may differ by.
+door_noise: ['(?<=[0-9A-Z])[室房]', 村, 社区, 小区, '\s']

@@ -10,8 +10,8 @@ import msgspec
 
 from address_models.decoding import decode
 from address_models.labels import PARSER_LABELS, TAGGER_LABELS, Dialogue, Example, Span
+from address_models.replacing import replacing
 from address_models.tagger.tags import TAGS, to_tags
-from address_models.training import replacing
 
 # Addresses that fill dialogues may have either paper's labels.
 _ANY_LABEL = frozenset(PARSER_LABELS + TAGGER_LABELS)

@@ -10,7 +10,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 
 from address_models.onnx_model import METADATA_KEY
-from address_models.training import replacing
+from address_models.replacing import replacing
 
 
 def quantise(graph: Path, target: Path, metadata: Mapping[str, object]) -> None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -10,6 +9,8 @@ from pathlib import Path
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from address_models.replacing import replacing
 
 CHECKPOINT_SECONDS = 240
 WARM_UP_SHARE = 0.05
@@ -62,20 +63,6 @@ class Run:
 def fingerprint(*data: object) -> str:
     """Stands for a run's data among its settings, so that it never resumes on other data."""
     return hashlib.sha256(repr(data).encode()).hexdigest()[:16]
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes `path`'s place only once it is whole."""
-    draft = path.with_name(path.name + ".partial")
-    try:
-        yield draft
-        # Or a power cut could leave the new name on a file that never reached the disk.
-        with draft.open("ab") as file:
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def rate_factor(step: int, steps: int) -> float:

@@ -74,7 +74,7 @@ def score_model(
         _print(evaluation, as_json)
         if report:
             from address_models.evaluation.report import render
-            from address_models.training import replacing
+            from address_models.replacing import replacing
 
             name = model.name if model else ""
             page = render(evaluation, outcomes, kind=kind, file=file.name, model=name)

@@ -116,16 +116,16 @@ def _dated(call: "StoredCall") -> dict[str, Any]:
 
 @contextmanager
 def _writer(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
-    from menpai_cli.tables import results
-    from menpai_cli.tables.writing import is_table, json_writer, table_writer
+    from menpai.io.tables.writing import is_table, json_writer, table_writer
+    from menpai_cli import result_rows
 
     if not is_table(path):
         with json_writer(path) as write:
             yield write
         return
-    columns = ("call_id", "created_at", "status", *results.ADDRESS_COLUMNS, "updated_at")
-    with table_writer(path, results.titles(columns), results.widths(columns)) as add:
-        yield lambda row: add([_local(cell) for cell in results.cells(row, columns)])
+    columns = ("call_id", "created_at", "status", *result_rows.ADDRESS_COLUMNS, "updated_at")
+    with table_writer(path, result_rows.titles(columns), result_rows.widths(columns)) as add:
+        yield lambda row: add([_local(cell) for cell in result_rows.cells(row, columns)])
 
 
 def _local(cell: object) -> object:

@@ -10,17 +10,17 @@ import typer
 
 import menpai
 from menpai import InputError, ParseResult
+from menpai.io.address_lists import AddressList, Entry, read_addresses
+from menpai.io.files import read_file
+from menpai.io.tables.rows import column_letters
+from menpai.io.tables.writing import is_table, json_writer, table_writer
 from menpai.limits import LONGEST_ADDRESS, check_text
-from menpai.tables.files import read_file
-from menpai.tables.rows import column_letters
-from menpai_cli.address_lists import AddressList, Entry, read_addresses
+from menpai_cli import result_rows
 from menpai_cli.output import Tally, complain, print_json, print_result, progress, shows_progress
-from menpai_cli.tables import results
-from menpai_cli.tables.writing import is_table, json_writer, table_writer
 from menpai_cli.workers import Workers
 
 _BATCH = 256
-_COLUMNS = (*results.ADDRESS_COLUMNS, "error")
+_COLUMNS = (*result_rows.ADDRESS_COLUMNS, "error")
 
 Write = Callable[[Entry, Mapping[str, Any]], None]
 
@@ -84,13 +84,13 @@ def _checked(entry: Entry) -> Entry:
 
 @contextmanager
 def _table_beside(path: Path, header: list[str]) -> Iterator[Write]:
-    titles = [*header, *(_unused(title, header) for title in results.titles(_COLUMNS))]
-    widths = [results.USUAL_WIDTH] * len(header) + results.widths(_COLUMNS)
+    titles = [*header, *(_unused(title, header) for title in result_rows.titles(_COLUMNS))]
+    widths = [result_rows.USUAL_WIDTH] * len(header) + result_rows.widths(_COLUMNS)
     with table_writer(path, titles, widths) as add:
 
         def write(entry: Entry, result: Mapping[str, Any]) -> None:
             own = map(entry.own.get, header) if isinstance(entry.own, dict) else entry.own
-            add([*own, *results.cells(result, _COLUMNS)])
+            add([*own, *result_rows.cells(result, _COLUMNS)])
 
         yield write
 

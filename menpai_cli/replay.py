@@ -40,8 +40,8 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Find the address in each transcribed call, store it and print it."""
+    from menpai.io.transcripts.reading import Choices
     from menpai_cli.replaying.run import replay_files
-    from menpai_cli.transcripts.reading import Choices
 
     if to and (db or scheduler or workers > 1):
         raise typer.BadParameter("with --to, the server does the work and stores the calls")
@@ -68,7 +68,7 @@ def replay(
 
 
 def _columns(options: list[str]) -> dict[str, str]:
-    from menpai_cli.transcripts.table_columns import KINDS
+    from menpai.io.transcripts.table_columns import KINDS
 
     chosen = {kind: name for kind, _, name in (option.partition("=") for option in options)}
     if not all(kind in KINDS and name for kind, name in chosen.items()):

@@ -20,15 +20,15 @@ def read_all(read: Callable[[Path], list[Row]], paths: Iterable[Path] | None) ->
 
 
 def read_sentences(path: Path) -> list[str]:
-    from menpai_cli.files import read_lines
+    from menpai.io.files import read_lines
 
     return [line.text for line in read_lines(path)]
 
 
 def read_raw_addresses(path: Path) -> list[str]:
     """From any file that `menpai parse --file` reads without options."""
-    from menpai.tables.files import read_file
-    from menpai_cli.address_lists import read_addresses
+    from menpai.io.address_lists import read_addresses
+    from menpai.io.files import read_file
 
     texts = []
     for entry in read_addresses(read_file(path)).entries():

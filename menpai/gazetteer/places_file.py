@@ -13,10 +13,10 @@ from menpai.characters import fold
 from menpai.gazetteer.listed import Entry
 from menpai.gazetteer.stated import stated_division
 from menpai.gazetteer.table import Division, Form, gazetteer
+from menpai.io.files import read_file
+from menpai.io.tables.reading import Table, grids, header_key, tables
+from menpai.io.tables.rows import Row
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
-from menpai.tables.files import read_file
-from menpai.tables.reading import Table, grids, header_key, tables
-from menpai.tables.rows import Row
 
 _NAMES = ("name", "road", "poi", "community")
 _DIVISIONS = ("province", "city", "division", "district", "town")

@@ -1,7 +1,6 @@
 # The Chinese names in the tables and the page that menpai writes.
 
 columns:
-  text: 原始地址
   call_id: 通话ID
   created_at: 记录时间
   updated_at: 更新时间

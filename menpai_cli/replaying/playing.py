@@ -16,10 +16,10 @@ import websockets
 from websockets.exceptions import WebSocketException
 
 from menpai import InputError
+from menpai.io.transcripts.calls import Fault
+from menpai.io.transcripts.reading import Call
 from menpai.result import CallResult, Speaker, Turn
 from menpai_cli.replaying.run import Outcome
-from menpai_cli.transcripts.calls import Fault
-from menpai_cli.transcripts.reading import Call
 
 _CHANNEL = "/webhooks/address"
 _ROUTE = re.compile(rf"(.*?)(?:{_CHANNEL}(?:/(?:sidebar|assist)/([^/]+))?)?/?")

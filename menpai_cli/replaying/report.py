@@ -7,10 +7,10 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
+from menpai.io.files import writing
+from menpai.io.transcripts.calls import Fault
 from menpai.result import CallResult, Turn
-from menpai_cli.files import writing
-from menpai_cli.transcripts.calls import Fault
-from menpai_cli.vocabulary import words
+from menpai_cli.labels import labels
 
 _FAULTS = "faults"
 
@@ -27,7 +27,7 @@ class Report:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._pages.globals.update(words("labels"), pieces=_pieces)
+        self._pages.globals.update(labels(), pieces=_pieces)
         self._macros: Any = self._pages.get_template("report_parts.html").module
         self._parts = parts
         self._counts: Counter[str] = Counter()
@@ -56,7 +56,7 @@ def reporting(path: Path) -> Iterator[Report]:
         def opened(file: Path) -> IO[str]:
             return stack.enter_context(file.open("w+", encoding="utf-8", errors="replace"))
 
-        names = (_FAULTS, *words("labels")["verdicts"])
+        names = (_FAULTS, *labels()["verdicts"])
         report = Report({name: opened(draft.with_name(name)) for name in names})
         yield report
         opened(draft).writelines(report.page())

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+from menpai.io.transcripts.calls import Fault
+from menpai.io.transcripts.folders import files_in
+from menpai.io.transcripts.reading import Call, Choices, read_calls
 from menpai.result import CallResult
 from menpai_cli.output import Tally, complain, counting, print_result, shows_progress
 from menpai_cli.replaying.report import reporting
-from menpai_cli.transcripts.calls import Fault
-from menpai_cli.transcripts.folders import files_in
-from menpai_cli.transcripts.reading import Call, Choices, read_calls
 
 Outcome = tuple[Call, CallResult] | Fault
 Replayer = Callable[[Iterator[Call | Fault]], Iterator[Outcome]]

@@ -6,10 +6,10 @@ from functools import partial
 
 from address_models.onnx_model import ModelError
 from menpai import InputError
+from menpai.io.transcripts.calls import Fault
+from menpai.io.transcripts.reading import Call
 from menpai.result import CallResult
 from menpai_cli.replaying.run import Outcome, Replayer
-from menpai_cli.transcripts.calls import Fault
-from menpai_cli.transcripts.reading import Call
 from menpai_cli.workers import Workers, working
 from menpai_db.archive import Archive, Job, Recorded
 from menpai_db.records import CallRecord

@@ -197,7 +197,7 @@ def test_the_settings_name_the_file_and_only_then_are_tables_imported(tmp_path):
     (settings := tmp_path / "menpai.yaml").write_text("places: places.csv")
     program = (
         "import sys, menpai_cli.main; from menpai.gazetteer.listed import listed;"
-        "print(len(listed().entries), 'menpai.tables.reading' in sys.modules)"
+        "print(len(listed().entries), 'menpai.io.tables.reading' in sys.modules)"
     )
     for name, printed in (("", "0 False"), (str(settings), "5 True")):
         env = {**os.environ, "MENPAI_CONFIG": name}

@@ -6,9 +6,9 @@ from pathlib import Path
 from typer.testing import CliRunner
 from xlsxwriter import Workbook
 
+from menpai.io.transcripts.calls import Fault
+from menpai.io.transcripts.reading import Choices, read_calls
 from menpai_cli.main import app
-from menpai_cli.transcripts.calls import Fault
-from menpai_cli.transcripts.reading import Choices, read_calls
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TRANSCRIPTS = sorted((EXAMPLES / "transcripts").iterdir())

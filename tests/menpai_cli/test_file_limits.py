@@ -12,9 +12,9 @@ READ_EACH = """
 import sys
 from pathlib import Path
 from menpai import InputError
-from menpai_cli.address_lists import read_addresses
-from menpai.tables.files import read_file
-from menpai_cli.transcripts.reading import Choices, read_calls
+from menpai.io.address_lists import read_addresses
+from menpai.io.files import read_file
+from menpai.io.transcripts.reading import Choices, read_calls
 
 for path in map(Path, sys.argv[1:]):
     print(*(str(found)[:300] for found in list(read_calls(path, Choices()))[-3:]), sep=" / ")

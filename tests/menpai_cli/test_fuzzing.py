@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from address_models.decoding import decode
 from menpai import InputError
+from menpai.io.address_lists import read_addresses
+from menpai.io.files import File
+from menpai.io.transcripts.calls import Fault
+from menpai.io.transcripts.reading import Choices, calls_in
 from menpai.limits import check_id
-from menpai.tables.files import File
-from menpai_cli.address_lists import read_addresses
-from menpai_cli.transcripts.calls import Fault
-from menpai_cli.transcripts.reading import Choices, calls_in
 from tests.menpai_cli.commands import EXAMPLES, TRANSCRIPTS, workbook
 
 SAMPLES = [path.read_text("utf-8") for path in [*TRANSCRIPTS, *sorted(EXAMPLES.glob("*.jsonl"))]]

@@ -8,7 +8,14 @@ from menpai_cli.main import app
 
 
 def test_one_address_imports_nothing_that_only_other_work_needs():
-    heavy = ["charset_normalizer", "jinja2", "menpai.tables", "rasa", "rich.console", "sqlalchemy"]
+    heavy = [
+        "charset_normalizer",
+        "jinja2",
+        "menpai.io.tables",
+        "rasa",
+        "rich.console",
+        "sqlalchemy",
+    ]
     program = (
         "import sys; from menpai_cli.main import app;"
         "app(['parse', '杭州市余杭区'], standalone_mode=False);"

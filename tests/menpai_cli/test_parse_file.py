@@ -8,8 +8,8 @@ from datetime import date
 import pytest
 from python_calamine import CalamineWorkbook
 
-from menpai.tables.files import read_file
-from menpai_cli.address_lists import read_addresses
+from menpai.io.address_lists import read_addresses
+from menpai.io.files import read_file
 from tests.menpai_cli.commands import json_lines, objects, run, save, workbook
 from tests.running import ADDRESS
 

@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from menpai.tables import files
+from menpai.io import files
 from menpai_db.archive import Job
 from tests.menpai_cli.commands import EXAMPLES, TRANSCRIPTS, json_lines, objects, run, save
 from tests.running import ADDRESS, rows

@@ -1,8 +1,8 @@
 import pytest
 
 from menpai import InputError
-from menpai_cli.transcripts.calls import Utterance
-from menpai_cli.transcripts.speakers import key_of, roles
+from menpai.io.transcripts.calls import Utterance
+from menpai.io.transcripts.speakers import key_of, roles
 
 ASKS, TELLS, NEITHER = "您好，请问您的地址是哪里？", "我家在青禾路18号", "喂"
 

@@ -1,0 +1,1 @@
+"""Users' files: tables, lists of addresses and transcripts."""

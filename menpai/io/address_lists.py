@@ -1,0 +1,116 @@
+"""The written addresses in a user's file, each with the row that it stands in."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from menpai.io.address_columns import find_columns, find_table, headed_as_address
+from menpai.io.files import File
+from menpai.io.json_files import Item, is_json, json_items
+from menpai.io.tables import delimited
+from menpai.io.tables.reading import fold, listed
+from menpai.io.tables.rows import MOST_COLUMNS, TOP_ROWS, Row, cell_text
+from menpai.limits import InputError
+
+_UNNAMED_COLUMN = "原始地址"
+
+
+class Entry(NamedTuple):
+    place: str
+    # The user's own values: a table's cells in order, or a JSON object.
+    own: Sequence[object] | dict[str, object]
+    text: str
+    fault: str | None = None
+
+
+@dataclass(frozen=True)
+class AddressList:
+    header: list[str]
+    entries: Callable[[], Iterator[Entry]]
+    # How the addresses were found, where that was not plain from a header.
+    remark: str | None = None
+
+
+def read_addresses(file: File, names: Sequence[str] = (), sheet: str | None = None) -> AddressList:
+    """`names` and `sheet` are the user's choice of columns, and of a workbook's sheet."""
+    if is_json(file):
+        return _from_json(file, names)
+    is_table = bool(file.workbook or names) or file.suffix in delimited.SUFFIXES
+    table = find_table(file, names, sheet, is_table)
+    if table is None or not (is_table or table.width > 1):
+        return _from_lines(file, max(table.header) if table else None)
+    columns = find_columns(file, table.header, names, list(islice(table.rows(), TOP_ROWS)))
+    remark = None
+    if not names and table.header[1:] and columns != headed_as_address(table.header):
+        remark = f"{file.name}: reading {listed(table.header, columns)}; --column overrules that"
+    return AddressList(table.header, lambda: (_entry(r, columns) for r in table.rows()), remark)
+
+
+def _from_lines(file: File, header: str | None) -> AddressList:
+    def entries() -> Iterator[Entry]:
+        lines = file.lines()
+        if header:
+            next((line for line in lines if fold(line.text) == fold(header)), None)
+        return (Entry(line.place, [line.text], line.text) for line in lines)
+
+    return AddressList([header or _UNNAMED_COLUMN], entries)
+
+
+def _from_json(file: File, names: Sequence[str]) -> AddressList:
+    keys: dict[str, None] = {}
+    top: list[dict[str, object]] = []
+    for item in json_items(file):
+        with suppress(InputError):
+            record = _record(item)
+            keys |= dict.fromkeys(record)
+            top += [record] if len(top) < TOP_ROWS else []
+        if len(keys) > MOST_COLUMNS:
+            raise InputError(
+                f"{item.place}: the limit for a file is {MOST_COLUMNS:,} different keys"
+            )
+    header = list(keys or ["text"])
+    rows = [Row("", [v if isinstance(v := r.get(k), str) else "" for k in header]) for r in top]
+    native = not names and "text" in header
+    wanted = ["text"] if native else [header[i] for i in find_columns(file, header, names, rows)]
+
+    def entries() -> Iterator[Entry]:
+        return (_json_entry(item, wanted) for item in json_items(file))
+
+    return AddressList(header, entries)
+
+
+def _record(item: Item) -> dict[str, object]:
+    value = item.value()
+    if not isinstance(value, str | dict):
+        raise InputError("not a JSON object or a string")
+    return {"text": value} if isinstance(value, str) else value
+
+
+def _json_entry(item: Item, keys: Sequence[str]) -> Entry:
+    try:
+        record = _record(item)
+    except InputError as error:
+        return Entry(item.place, {keys[-1]: item.text}, "", str(error))
+    if keys[-1] not in record:
+        return Entry(item.place, record, "", f"Object missing required field `{keys[-1]}`")
+    if not isinstance(record[keys[-1]], str):
+        return Entry(item.place, record, "", f"`{keys[-1]}` must be a string")
+    return Entry(item.place, record, _joined([cell_text(record.get(key)) for key in keys]))
+
+
+def _entry(row: Row, columns: Sequence[int]) -> Entry:
+    fault = next(filter(None, map(row.fault_in, columns)), None)
+    return Entry(row.place, row.cells, _joined([row.text(column) for column in columns]), fault)
+
+
+def _joined(parts: Sequence[str]) -> str:
+    """The last column often repeats the divisions that stand before it."""
+    text = parts[-1]
+    for part in map(str.strip, reversed(parts[:-1])):
+        if part[-1:].isdigit():
+            text = f"{part} {text}"
+        elif part not in text:
+            text = part + text
+    return text

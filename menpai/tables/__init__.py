@@ -1,1 +1,0 @@
-"""Reading tables in CSV and Excel, as people save them."""

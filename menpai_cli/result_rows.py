@@ -1,0 +1,38 @@
+"""A result as the cells of a row."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from menpai.result import ADDRESS_KEYS
+from menpai_cli.labels import labels
+
+ADDRESS_COLUMNS = (
+    "formatted", "verdict", "question", "code", *ADDRESS_KEYS, "name", "phone", "note",
+    "other_addresses",
+)  # fmt: skip
+USUAL_WIDTH = 13
+
+_WIDTHS = {"formatted": 60, "question": 30, "call_id": 22, "created_at": 20, "updated_at": 20}
+
+
+def titles(columns: Sequence[str]) -> list[str]:
+    names = labels()["columns"] | labels()["parts"]
+    return [names[column] for column in columns]
+
+
+def widths(columns: Sequence[str]) -> list[int]:
+    return [_WIDTHS.get(column, USUAL_WIDTH) for column in columns]
+
+
+def cells(result: Mapping[str, Any], columns: Sequence[str]) -> list[object]:
+    """`result` may hold no more than an `error`."""
+    doubtful = result.get("verdict") in ("confirm", "incomplete") and result["question"]
+    shown = {
+        **result,
+        **result.get("address", {}),
+        "verdict": labels()["verdicts"].get(result.get("verdict")),
+        "status": labels()["statuses"].get(result.get("status")),
+        "question": result["question"]["text"] if doubtful else None,
+        "other_addresses": "；".join(result.get("other_addresses", ())),
+    }
+    return [shown.get(column) for column in columns]

@@ -1,1 +1,0 @@
-"""The command's tables: finding their addresses, and writing results as text."""

@@ -18,7 +18,7 @@ from contextlib import closing
 from functools import partial
 from statistics import median
 
-from serving import Server, add_database_option, ask, caller_turns, menpai_server, new_call_id
+from serving import Server, add_database_option, caller_turns, menpai_server, new_call_id
 
 from menpai.call.step import warm_up
 from menpai.result import Speaker
@@ -45,10 +45,9 @@ def long_call(rng: random.Random, restless: bool) -> Spoken:
 async def on_the_socket(server: Server, turns: Spoken) -> list[float]:
     times = []
     async with server.connect("assist", new_call_id()) as socket:
-        await socket.recv()
         for number, (speaker, text) in enumerate(turns):
             began = time.perf_counter()
-            await ask(socket, type="turn", id=number, speaker=speaker, text=text)
+            await socket.ask({"type": "turn", "id": number, "speaker": speaker, "text": text})
             times.append(time.perf_counter() - began)
     return times
 

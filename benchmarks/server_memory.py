@@ -16,7 +16,6 @@ from contextlib import AsyncExitStack
 from serving import (
     Server,
     add_database_option,
-    ask,
     caller_turns,
     menpai_server,
     new_call_id,
@@ -34,10 +33,9 @@ async def with_open_calls(server: Server, count: int, rng: random.Random) -> flo
             call_id = new_call_id()
             sidebar = await sockets.enter_async_context(server.connect("assist", call_id))
             caller = await sockets.enter_async_context(server.connect("chat", call_id))
-            await asyncio.gather(sidebar.recv(), caller.recv())
             for number, text in enumerate(caller_turns(rng)[:3]):
-                await ask(caller, type="turn", id=number, text=text)
-                await sidebar.recv()
+                await caller.ask({"type": "turn", "id": number, "text": text})
+                await sidebar.answer()
         return server.megabytes()
 
 

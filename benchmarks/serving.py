@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import json
 import os
 import random
 import socket
@@ -12,16 +11,15 @@ import tempfile
 import time
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
-import websockets
 
 from menpai.gazetteer.table import Division, gazetteer
+from menpai_cli.client import Client, Socket
 
 MENPAI = str(Path(sys.executable).with_name("menpai"))
 _LONGEST_START_SECONDS = 600
@@ -63,9 +61,9 @@ class Server:
             self.process.kill()
         self.process.wait()
 
-    def connect(self, route: str, call_id: str) -> Any:
-        url = f"ws://127.0.0.1:{self.port}/webhooks/address/{route}/{call_id}"
-        return websockets.connect(url, max_size=None, open_timeout=60, ping_interval=None)
+    def connect(self, route: str, call_id: str) -> AbstractAsyncContextManager[Socket]:
+        client = Client(f"127.0.0.1:{self.port}")
+        return client.connect(route, call_id, open_timeout=60, ping_interval=None)
 
     def cpu_seconds(self) -> float:
         return sum(sum(process.cpu_times()[:2]) for process in self._with_workers())
@@ -112,14 +110,6 @@ def caller_turns(rng: random.Random) -> list[str]:
     ]
 
 
-async def ask(socket: Any, **frame: object) -> dict[str, Any]:
-    await socket.send(json.dumps(frame))
-    answer = json.loads(await socket.recv())
-    if answer["type"] == "error":
-        raise RuntimeError(f"the server answered {answer}")
-    return answer
-
-
 async def put_calls(server: Server, calls: Sequence[list[str]], callers: int) -> list[float]:
     """The bot's time to answer each turn, in seconds. No caller pauses."""
     waiting, times = iter(calls), []
@@ -127,10 +117,9 @@ async def put_calls(server: Server, calls: Sequence[list[str]], callers: int) ->
     async def caller() -> None:
         for turns in waiting:
             async with server.connect("chat", new_call_id()) as socket:
-                await socket.recv()
                 for number, text in enumerate(turns):
                     began = time.perf_counter()
-                    await ask(socket, type="turn", id=number, text=text)
+                    await socket.ask({"type": "turn", "id": number, "text": text})
                     times.append(time.perf_counter() - began)
 
     await asyncio.gather(*(caller() for _ in range(callers)))

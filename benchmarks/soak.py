@@ -9,23 +9,19 @@ anything is resent, whatever was answered must be stored; at the end, each frame
 
 import argparse
 import asyncio
-import json
 import random
 import sys
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from serving import Server, add_database_option, caller_turns, menpai_server, new_call_id
 from sqlalchemy import select
 from sqlalchemy.engine import Connection
-from websockets.exceptions import WebSocketException
 
+from menpai_cli.client import UNREACHABLE, Frame, PassingError, Socket
 from menpai_db.database import open_database, transaction
 from menpai_db.tables import actions, addresses, calls, turns
-
-Frame = dict[str, Any]
 
 
 @dataclass
@@ -84,7 +80,7 @@ class Soak:
         engine.dispose()
 
     async def _client(self, seat: int) -> None:
-        with suppress(OSError, WebSocketException):
+        with suppress(*UNREACHABLE, PassingError):
             while True:
                 await self._play(call := self.current[seat])
                 self.current[seat] = new_call(call.route, self.rng)
@@ -92,7 +88,6 @@ class Soak:
 
     async def _play(self, call: Call) -> None:
         async with self.server.connect(call.route, call.id) as socket:
-            await socket.recv()
             if call.told:
                 await self._ask(socket, call.frames[len(call.told) - 1])
                 self.counts["answered frames sent again"] += 1
@@ -100,14 +95,11 @@ class Soak:
                 call.told.append(await self._ask(socket, call.frames[len(call.told)]))
                 self.counts["answers"] += 1
 
-    async def _ask(self, socket: Any, frame: Frame) -> Frame:
+    async def _ask(self, socket: Socket, frame: Frame) -> Frame:
         while True:
-            await socket.send(json.dumps(frame))
-            answer = json.loads(await socket.recv())
-            if answer["type"] != "error":
+            with suppress(PassingError):
+                answer = await socket.ask(frame)
                 return {key: value for key, value in answer["result"].items() if key != "turns"}
-            if answer["code"] != "unavailable":
-                raise RuntimeError(f"{frame} was answered with {answer}")
 
     def _compare(self, connection: Connection, call: Call, at_the_end: bool) -> None:
         spoken = connection.execute(

@@ -3,9 +3,10 @@
 import os
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
+import yaml  # type: ignore[import-untyped]
 
 from menpai.limits import InputError
 from menpai.result import ADDRESS_KEYS
@@ -28,8 +29,8 @@ class Deliverable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     )
 
     def __post_init__(self) -> None:
-        if not self.any_of:
-            raise ValueError("any_of needs at least one list of fields")
+        if not self.any_of or not all(self.any_of):
+            raise ValueError("any_of needs at least one list of fields, and no empty one")
         if unknown := {key for keys in self.any_of for key in keys} - {*ADDRESS_KEYS[3:], *KINDS}:
             raise ValueError(f"no such field below the district: {', '.join(sorted(unknown))}")
 
@@ -51,13 +52,24 @@ def configuration() -> Configuration:
         return path.parent / Path(value).expanduser()
 
     try:
-        settings = msgspec.yaml.decode(read_text(path)) or {}
+        settings = read_yaml(path) or {}
         return msgspec.convert(settings, Configuration, dec_hook=beside_it)
     except msgspec.MsgspecError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def read_text(path: Path) -> str:
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        """The library lets the later of two keys win, and the earlier rule would be lost."""
+        seen = set()
+        for key, _ in node.value:
+            if (name := str(key.value)) in seen:
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1}: {name} is given twice")
+            seen.add(name)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> Any:
     from address_models.decoding import decode
 
     try:
@@ -66,4 +78,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {error.strerror}") from error
     if text is None:
         raise InputError(f"{path}: not text in UTF-8, GBK or UTF-16")
-    return text
+    try:
+        return yaml.load(text, _Loader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: {error}") from error

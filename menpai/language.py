@@ -7,7 +7,7 @@ from string import Formatter
 
 import msgspec
 
-from menpai.configuration import configuration, read_text
+from menpai.configuration import configuration, read_yaml
 from menpai.limits import InputError
 
 _DATA = files("menpai").joinpath("data")
@@ -49,7 +49,7 @@ def lines() -> dict[str, str]:
     if not (path := configuration().wording):
         return ours
     try:
-        own = msgspec.yaml.decode(read_text(path), type=dict[str, str])
+        own = msgspec.convert(read_yaml(path), dict[str, str])
         for key, line in own.items():
             if key not in ours:
                 raise InputError(f"{path}: there is no line called {key}")

@@ -1,11 +1,14 @@
 """What the engine refuses, and how it says so."""
 
 import re
+from collections.abc import Mapping
 
 LONGEST_ADDRESS = 200
 LONGEST_TURN = 2000
 LONGEST_ID = 128
 MOST_TURNS = 2000
+# In characters, of all a call's names and values together.
+LONGEST_META = 10_000
 
 # Half a surrogate pair can't be written as UTF-8, and PostgreSQL can't store a NUL.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -28,3 +31,7 @@ def check_id(value: str, what: str) -> None:
     check_text(value, what, LONGEST_ID)
     if not value.strip():
         raise InputError(f"{what} is empty")
+
+
+def check_meta(meta: Mapping[str, str]) -> None:
+    check_text("".join(name + value for name, value in meta.items()), "`meta`", LONGEST_META)

@@ -21,6 +21,10 @@ def parser() -> Parser:
     return Parser(_find("parser.onnx"))
 
 
+def paths() -> list[Path]:
+    return [_find(name) for name in _FILES]
+
+
 def _find(name: str) -> Path:
     listed = filter(None, os.environ.get("MENPAI_MODELS", "").split(os.pathsep))
     folders = [Path(folder).expanduser() for folder in listed]

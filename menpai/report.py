@@ -33,4 +33,5 @@ def report(
         "phone": contact.get("phone"),
         "note": "，".join(dict.fromkeys(address.notes)) or None if found else None,
         "other_addresses": list(address.others),
+        "meta": {},
     }

@@ -81,6 +81,7 @@ class Result(TypedDict):
     phone: str | None
     note: str | None
     other_addresses: list[str]
+    meta: dict[str, str]
 
 
 class ParseResult(Result):

@@ -1,19 +1,16 @@
 """menpai chat"""
 
 import asyncio
-import json
 import sys
 import uuid
-from typing import Annotated, Any
-from urllib.parse import quote
+from typing import Annotated
 
 import typer
-import websockets
-from websockets.exceptions import WebSocketException
 
 from menpai.limits import InputError, check_id
+from menpai_cli.client import UNREACHABLE, Client, Frame, RefusedError
 from menpai_cli.options import DEFAULT_HOST, DEFAULT_PORT, Host, Port, authority
-from menpai_cli.output import complain, fail, plain
+from menpai_cli.output import complain, fail, plain, say
 
 _TOKEN_SECONDS = 12 * 3600
 
@@ -42,27 +39,31 @@ def chat(
             token = tokens.issue(secret, "caller", call_id, _TOKEN_SECONDS)
     except InputError as error:
         fail(str(error))
-    url = f"ws://{authority(host, port)}/webhooks/address/chat/{quote(call_id, safe='')}"
+    client = Client(authority(host, port), token=token)
     try:
-        _talk(f"{url}?token={quote(token)}" if token else url)
-    except (OSError, asyncio.TimeoutError, WebSocketException) as error:
+        _talk(client, call_id)
+    except RefusedError as error:
+        fail(str(error))
+    except UNREACHABLE as error:
+        url = client.url("chat", call_id)
         fail(f"no bot answers at {url} ({error}); start one with `menpai serve`")
 
 
-def _talk(url: str) -> None:
-    result = asyncio.run(_exchange(url, None))["result"]
+def _talk(client: Client, call_id: str) -> None:
+    result = asyncio.run(_exchange(client, call_id, None))["result"]
     if opening := result["question"] or next(reversed(result["turns"]), None):
         _say(opening["text"])
     while text := _listen():
-        answer = asyncio.run(_exchange(url, text))
-        if answer["type"] == "error":
-            complain(answer["message"])
-        else:
-            _say(answer["text"])
+        try:
+            _say(asyncio.run(_exchange(client, call_id, text))["text"])
+        except RefusedError as error:
+            if error.code == "forbidden":
+                raise
+            complain(str(error))
 
 
 def _say(text: str) -> None:
-    typer.echo(f"门牌：{plain(text)}")
+    say(f"门牌：{plain(text)}")
 
 
 def _listen() -> str | None:
@@ -74,13 +75,9 @@ def _listen() -> str | None:
     return text
 
 
-async def _exchange(url: str, text: str | None) -> dict[str, Any]:
+async def _exchange(client: Client, call_id: str, text: str | None) -> Frame:
     """A socket for each turn, since none could answer pings while the terminal is read."""
-    async with websockets.connect(url, max_size=None) as socket:
-        frame = json.loads(await socket.recv())
-        if frame["type"] == "error" and (text is None or frame["code"] == "forbidden"):
-            fail(frame["message"])
-        if text is None or frame["type"] == "error":
-            return frame
-        await socket.send(json.dumps({"type": "turn", "id": uuid.uuid4().hex, "text": text}))
-        return json.loads(await socket.recv())
+    async with client.connect("chat", call_id) as socket:
+        if text is None:
+            return socket.opening
+        return await socket.ask({"type": "turn", "id": uuid.uuid4().hex, "text": text})

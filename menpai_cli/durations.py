@@ -7,6 +7,7 @@ from datetime import timedelta
 import typer
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_UNITS = (3600, "hour"), (60, "minute"), (1, "second")
 _LONGEST = timedelta(days=36_500)
 
 
@@ -19,3 +20,9 @@ def read_duration(typed: str) -> timedelta:
     if seconds > _LONGEST.total_seconds():
         raise typer.BadParameter(f"the most is {_LONGEST.days}d")
     return timedelta(seconds=seconds)
+
+
+def in_words(length: timedelta) -> str:
+    seconds = int(length.total_seconds())
+    size, unit = next(pair for pair in _UNITS if not seconds % pair[0])
+    return f"{seconds // size} {unit}{'' if seconds == size else 's'}"

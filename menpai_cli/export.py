@@ -1,9 +1,8 @@
 """menpai export"""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext
 from datetime import datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
@@ -50,22 +49,21 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Print or write the stored calls' addresses, oldest first."""
-    from menpai_db.database import URL_SETTING, StorageError
+    from menpai_db.database import StorageError
     from menpai_db.service import CallService
 
     start, end = _moment("--since", since, 0), _moment("--until", until, 1)
     if start and end and start >= end:
         raise typer.BadParameter("--since is later than --until")
-    wanted = _among("--status", status, Status), _among("--verdict", verdict, Verdict)
-    _refuse_missing(db or os.environ.get(URL_SETTING))
+    filters = start, end, _among("--status", status, Status), _among("--verdict", verdict, Verdict)
     tally = Tally()
     with (
         stopping_cleanly(StorageError),
-        _writer(out) if out else nullcontext(lambda _: None) as write,
-        closing(CallService(db)) as service,
+        closing(CallService(db, "read")) as service,
+        _writer(out, service.results(*filters)) if out else nullcontext(lambda _: None) as write,
         counting(shows_progress(as_json or not out)) as show,
     ):
-        for call in service.results(start, end, *wanted):
+        for call in service.results(*filters):
             write(row := _dated(call))
             if as_json:
                 print_json(row)
@@ -74,19 +72,6 @@ def export(
             tally.verdicts[call.result["verdict"]] += 1
             show(f"Exported {tally.verdicts.total():,} calls")
     tally.finish("Calls")
-
-
-def _refuse_missing(url: str | None) -> None:
-    """SQLite would make a new file for a mistyped name, and an empty export would replace --out."""
-    from sqlalchemy.engine import make_url
-    from sqlalchemy.exc import ArgumentError
-
-    # The service reports a URL that is not one.
-    with suppress(ArgumentError, ValueError):
-        named = make_url(url or "")
-        is_path = named.get_backend_name() == "sqlite" and "uri" not in named.query
-        if is_path and named.database and not Path(named.database).exists():
-            fail(f"there is no database at {named.database}")
 
 
 def _moment(option: str, typed: str | None, days_later: int) -> datetime | None:
@@ -115,7 +100,12 @@ def _dated(call: "StoredCall") -> dict[str, Any]:
 
 
 @contextmanager
-def _writer(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
+def _writer(
+    path: Path, calls: Iterator["StoredCall"]
+) -> Iterator[Callable[[Mapping[str, Any]], None]]:
+    """A table's header has the names in `meta`, for which `calls` are read beforehand."""
+    from menpai.io.tables.reading import unused_name
+    from menpai.io.tables.rows import MOST_COLUMNS
     from menpai.io.tables.writing import is_table, json_writer, table_writer
     from menpai_cli import result_rows
 
@@ -124,8 +114,17 @@ def _writer(path: Path) -> Iterator[Callable[[Mapping[str, Any]], None]]:
             yield write
         return
     columns = ("call_id", "created_at", "status", *result_rows.ADDRESS_COLUMNS, "updated_at")
-    with table_writer(path, result_rows.titles(columns), result_rows.widths(columns)) as add:
-        yield lambda row: add([_local(cell) for cell in result_rows.cells(row, columns)])
+    titles, widths = result_rows.titles(columns), result_rows.widths(columns)
+    own = dict.fromkeys(name for call in calls for name in call.result["meta"])
+    if len(own) > MOST_COLUMNS:
+        fail(f"the calls' `meta` has over {MOST_COLUMNS:,} different names; write JSON Lines")
+    for name in own:
+        titles.append(unused_name(name, titles))
+        widths.append(result_rows.USUAL_WIDTH)
+    with table_writer(path, titles, widths) as add:
+        yield lambda row: add(
+            [*map(_local, result_rows.cells(row, columns)), *map(row["meta"].get, own)]
+        )
 
 
 def _local(cell: object) -> object:

@@ -7,10 +7,19 @@ from typer.core import TyperGroup
 
 from address_models.onnx_model import ModelError
 from menpai_cli import chat, erase, evaluate, export, generate, parse, replay, serve, token, train
-from menpai_cli.output import fail
+from menpai_cli.output import complain, drop_output, fail
 
 
 class _Verbs(TyperGroup):
+    def main(self, *args: Any, **options: Any) -> Any:
+        # Any verb, and --help, may find the disk full under its output.
+        try:
+            return super().main(*args, **options)
+        except OSError as error:
+            drop_output()
+            complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+            raise SystemExit(1) from None
+
     def invoke(self, ctx: Any) -> Any:
         # Models load on first use, deep inside any verb.
         try:

@@ -1,11 +1,12 @@
 """What the verbs print: results on standard output, and everything else on standard error."""
 
 import importlib.util
+import os
 import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import NoReturn, get_args
 
@@ -23,8 +24,25 @@ def plain(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def say(line: str | bytes) -> None:
+    """A fault here must not be taken for one of the file that is written meanwhile."""
+    try:
+        typer.echo(line)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        drop_output()
+        fail(f"standard output can't be written: {error.strerror}")
+
+
+def drop_output() -> None:
+    """Python would try again as it exits, and report that too."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def print_json(value: Mapping[str, object]) -> None:
-    typer.echo(msgspec.json.encode(value))
+    say(msgspec.json.encode(value))
 
 
 def print_result(result: Result, as_json: bool) -> None:
@@ -33,8 +51,9 @@ def print_result(result: Result, as_json: bool) -> None:
         return
     doubtful = result["verdict"] in ("confirm", "incomplete")
     question = result["question"]["text"] if doubtful and result["question"] else None
+    question = "已取消" if result["status"] == "cancelled" else question
     cells = (result["call_id"], result["verdict"], result["formatted"] or "-", question)
-    typer.echo("\t".join(plain(cell) for cell in cells if cell))
+    say("\t".join(plain(cell) for cell in cells if cell))
 
 
 def complain(message: str) -> None:

@@ -1,22 +1,28 @@
 """menpai parse --file: a result for each row, printed or written beside the row."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from itertools import chain, count
 from pathlib import Path
 from typing import Any
-
-import typer
 
 import menpai
 from menpai import InputError, ParseResult
 from menpai.io.address_lists import AddressList, Entry, read_addresses
 from menpai.io.files import read_file
+from menpai.io.tables.reading import unused_name
 from menpai.io.tables.rows import column_letters
 from menpai.io.tables.writing import is_table, json_writer, table_writer
 from menpai.limits import LONGEST_ADDRESS, check_text
 from menpai_cli import result_rows
-from menpai_cli.output import Tally, complain, print_json, print_result, progress, shows_progress
+from menpai_cli.output import (
+    Tally,
+    complain,
+    print_json,
+    print_result,
+    progress,
+    say,
+    shows_progress,
+)
 from menpai_cli.workers import Workers
 
 _BATCH = 256
@@ -60,7 +66,7 @@ def parse_file(
                 if as_json:
                     print_json({"error": message})
                 elif prints:
-                    typer.echo("error\t-")
+                    say("error\t-")
             advance(1)
     tally.finish("Addresses")
 
@@ -84,7 +90,7 @@ def _checked(entry: Entry) -> Entry:
 
 @contextmanager
 def _table_beside(path: Path, header: list[str]) -> Iterator[Write]:
-    titles = [*header, *(_unused(title, header) for title in result_rows.titles(_COLUMNS))]
+    titles = [*header, *(unused_name(title, header) for title in result_rows.titles(_COLUMNS))]
     widths = [result_rows.USUAL_WIDTH] * len(header) + result_rows.widths(_COLUMNS)
     with table_writer(path, titles, widths) as add:
 
@@ -99,8 +105,8 @@ def _table_beside(path: Path, header: list[str]) -> Iterator[Write]:
 def _json_beside(path: Path, header: list[str]) -> Iterator[Write]:
     keys: list[str] = []
     for column, title in enumerate(header):
-        keys.append(_unused(title or column_letters(column), keys))
-    ours = _unused("result", keys)
+        keys.append(unused_name(title or column_letters(column), keys))
+    ours = unused_name("result", keys)
     with json_writer(path) as add:
 
         def write(entry: Entry, result: Mapping[str, Any]) -> None:
@@ -109,8 +115,3 @@ def _json_beside(path: Path, header: list[str]) -> Iterator[Write]:
             add({**named, ours: result})
 
         yield write
-
-
-def _unused(name: str, taken: Collection[str]) -> str:
-    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
-    return next(candidate for candidate in candidates if candidate not in taken)

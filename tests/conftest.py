@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from menpai_db.service import CallService
+from menpai_db.archive import Archive
 from tests.running import Server
 from tests.services import Postgres
 
@@ -18,7 +18,7 @@ def db_url(tmp_path, monkeypatch):
 
 @pytest.fixture
 def service(db_url):
-    service = CallService(db_url)
+    service = Archive(db_url)
     yield service
     service.close()
 

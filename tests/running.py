@@ -17,6 +17,7 @@ import requests
 import websockets
 from sqlalchemy import create_engine, text
 
+from menpai.io.transcripts.reading import Call
 from menpai_components import tokens
 
 MENPAI = str(Path(sys.executable).with_name("menpai"))
@@ -29,6 +30,10 @@ PATIENCE = 60
 def menpai(*arguments, stdin=""):
     command = [MENPAI, *map(str, arguments)]
     return subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8", timeout=600)
+
+
+def replay(archive, call_id, turns, **more):
+    return archive.replay(Call("", (call_id,), turns, **more)).result
 
 
 def rows(url, query, **values):

@@ -3,7 +3,6 @@
 import base64
 import time
 from collections.abc import Callable, Coroutine
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -20,17 +19,17 @@ from menpai_components import metrics
 from menpai_components.access import admit
 from menpai_components.desk import Desk, count_turn
 from menpai_components.faults import BadRequestError, BusyError, NotFoundError
-from menpai_components.frames import UNREADABLE, FrameId
+from menpai_components.frames import UNREADABLE, FrameId, Time
 from menpai_components.settings import LONGEST_FRAME
 from menpai_components.tokens import Role
 from menpai_components.web import Folder, json_response
 from menpai_db.listing import Cursor
+from menpai_db.records import About
 
 OPENAPI = Path(__file__).with_name("openapi.yaml")
 PAGES = Path(__file__).with_name("pages")
 
 Shape = TypeVar("Shape")
-Time = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
 class ParseBody(msgspec.Struct):
@@ -41,6 +40,8 @@ class TurnBody(msgspec.Struct, forbid_unknown_fields=True):
     id: FrameId
     text: str
     speaker: Speaker | None = None
+    began_at: Time | None = None
+    meta: dict[str, str] = {}
 
 
 class CallsQuery(msgspec.Struct, forbid_unknown_fields=True):
@@ -97,7 +98,8 @@ class Api:
         began = time.monotonic()
         self._admit(request, "agent", call_id)
         turn, service = _read_body(request, TurnBody), self._desk.service
-        commit = partial(service.hear, call_id, str(turn.id), turn.text, turn.speaker)
+        about = About(turn.began_at, turn.meta)
+        commit = partial(service.hear, call_id, str(turn.id), turn.text, turn.speaker, about)
         count_turn("http", await self._desk.rooms.change(call_id, turn.id, commit), began)
         return json_response(await self._desk.workers.run(service.result, call_id))
 

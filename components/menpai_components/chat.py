@@ -54,13 +54,14 @@ class ChatRoute(SocketRoute):
                 raise BadFrameError("/chat takes a turn or a start; an agent's socket is /assist")
 
     async def _start(self, call_id: str, frame: StartFrame) -> str:
-        start = partial(self.desk.service.start, call_id, str(frame.id), frame.address, by_bot=True)
+        key = call_id, str(frame.id)
+        start = partial(self.desk.service.start, *key, frame.address, True, frame.about)
         result = (await self.desk.rooms.change(call_id, frame.id, start)).result
         return frames.reply(frame.id, result["turns"][-1]["text"], result)
 
     async def _reply(self, call_id: str, turn: TurnFrame) -> str:
         began = time.monotonic()
-        commit = partial(self.desk.service.exchange, call_id, str(turn.id), turn.text)
+        commit = partial(self.desk.service.exchange, call_id, str(turn.id), turn.text, turn.about)
         update = await self.desk.rooms.change(call_id, turn.id, commit)
         text = update.result["turns"][-1]["text"]
         if update.changed:

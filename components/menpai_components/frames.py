@@ -1,6 +1,7 @@
 """The JSON frames of the two sockets."""
 
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any
 
 import msgspec
 
@@ -9,16 +10,29 @@ from menpai.numbers import to_speech
 from menpai.result import Speaker
 from menpai_components.faults import BadFrameError, Fault
 from menpai_components.settings import LONGEST_FRAME
+from menpai_db.records import About
 from menpai_db.service import Update
 
 FrameId = str | int
+Time = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
-class Frame(msgspec.Struct, tag_field="type"):
+class Frame(msgspec.Struct, tag_field="type", forbid_unknown_fields=True):
+    """To pass over `role` or `is_final` would take an agent's words, or a preview, as said."""
+
     id: FrameId
 
 
-class TurnFrame(Frame, tag="turn"):
+class _Describing(Frame, kw_only=True):
+    began_at: Time | None = None
+    meta: dict[str, str] = {}
+
+    @property
+    def about(self) -> About:
+        return About(self.began_at, self.meta)
+
+
+class TurnFrame(_Describing, tag="turn"):
     text: str
     speaker: Speaker | None = None
     final: bool = True
@@ -33,7 +47,7 @@ class ConfirmFrame(Frame, tag="confirm"):
     formatted: str | None = None
 
 
-class StartFrame(Frame, tag="start"):
+class StartFrame(_Describing, tag="start"):
     address: str
 
 

@@ -54,6 +54,11 @@ paths:
                 id: {type: [string, integer], description: Unique in the call}
                 text: {type: string, maxLength: 2000}
                 speaker: {$ref: "#/components/schemas/Speaker"}
+                began_at:
+                  type: [string, "null"]
+                  format: date-time
+                  description: The call's own time, with a time zone. The first that is given stands.
+                meta: {$ref: "#/components/schemas/Meta"}
             example: {id: t1, speaker: caller, text: 我在长沙岳麓区枫林三路二百零八号}
       responses:
         "200": {$ref: "#/components/responses/Call"}
@@ -89,6 +94,7 @@ paths:
           example: [open, confirmed]
         - name: verdict
           in: query
+          description: With no `status`, cancelled calls are left out
           schema: {type: array, items: {$ref: "#/components/schemas/Verdict"}}
         - name: after
           in: query
@@ -276,6 +282,10 @@ components:
     Speaker: {enum: [agent, caller, null]}
     Status: {enum: [open, confirmed, cancelled, handed_over]}
     Verdict: {enum: [accept, confirm, incomplete, none]}
+    Meta:
+      type: object
+      description: Your own strings for the call, of 10,000 characters in all
+      additionalProperties: {type: string}
     Entity:
       type: object
       required: [label, start, end, text]
@@ -316,7 +326,7 @@ components:
     Result:
       type: object
       required: [call_id, status, verdict, formatted, code, address, fields, question, name, phone,
-                 note, other_addresses]
+                 note, other_addresses, meta]
       properties:
         call_id: {type: [string, "null"]}
         status: {$ref: "#/components/schemas/Status"}
@@ -344,6 +354,7 @@ components:
         phone: {type: [string, "null"]}
         note: {type: [string, "null"]}
         other_addresses: {type: array, items: {type: string}}
+        meta: {$ref: "#/components/schemas/Meta"}
     ParseResult:
       allOf:
         - $ref: "#/components/schemas/Result"

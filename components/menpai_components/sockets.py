@@ -115,10 +115,12 @@ class AssistRoute(SocketRoute):
         elif isinstance(frame, ConfirmFrame):
             await change(partial(service.confirm, *key, frame.formatted))
         elif isinstance(frame, StartFrame):
-            await change(partial(service.start, *key, frame.address))
+            await change(partial(service.start, *key, frame.address, about=frame.about))
         elif frame.final:
             began = time.monotonic()
-            update = await change(partial(service.hear, *key, frame.text, frame.speaker))
+            update = await change(
+                partial(service.hear, *key, frame.text, frame.speaker, frame.about)
+            )
             count_turn(self.name, update, began)
         else:
             await rooms.preview(call_id, frame)

@@ -3,17 +3,25 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import unquote, urlsplit
 
 import msgspec
 import platformdirs
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import create_engine, event, exc
-from sqlalchemy.engine import Connection, Engine, make_url
+from sqlalchemy import create_engine, event, exc, inspect
+from sqlalchemy.engine import URL, Connection, Engine, make_url
 from sqlalchemy.pool import QueuePool
+
+from address_models.replacing import OWNER_ONLY
+
+# Only `create` makes a database, and `read` writes nothing, so it does not migrate one either.
+Access = Literal["create", "change", "read"]
 
 URL_SETTING = "MENPAI_DB"
 CONNECTIONS = 8
@@ -23,6 +31,8 @@ PATIENCE_SECONDS = 5
 _DEADLOCK = "40P01"
 # Any number will do, so long as every menpai uses the same.
 _MIGRATION_LOCK = 0x6D656E706169
+_TABLES = {"alembic_version", "calls", "turns", "actions", "addresses"}
+_NOT_OURS = "it was made by a newer menpai or by another program"
 _DRIVER_OPTIONS: dict[str, dict[str, Any]] = {
     "sqlite": {"check_same_thread": False, "timeout": PATIENCE_SECONDS},
     # Without these, a host that has vanished holds a thread for a quarter of an hour.
@@ -73,10 +83,18 @@ def default_url() -> str:
     return f"sqlite:///{folder / 'menpai.db'}"
 
 
-def open_database(url: str) -> Engine:
-    engine = _engine(url)
+def open_database(url: str, access: Access = "create") -> Engine:
     config = Config()
     config.set_main_option("script_location", "menpai_db:migrations")
+    if access != "create":
+        engine = _engine(url, reading=True)
+        try:
+            _check_ours(engine, config)
+        finally:
+            engine.dispose()
+        if access == "read":
+            return engine
+    engine = _engine(url, reading=False)
     with transaction(engine) as connection:
         # Two processes may start at once.
         if engine.name == "sqlite":
@@ -87,9 +105,18 @@ def open_database(url: str) -> Engine:
         try:
             command.upgrade(config, "head")
         except CommandError as error:
-            cause = f"it was made by a newer menpai or by another program ({error})"
-            raise StorageError(f"database {engine.url!r}: {cause}") from error
+            raise StorageError(f"database {engine.url!r}: {_NOT_OURS} ({error})") from error
     return engine
+
+
+def _check_ours(engine: Engine, config: Config) -> None:
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    with transaction(engine) as connection:
+        if not set(inspect(connection).get_table_names()) >= _TABLES:
+            raise StorageError(f"database {engine.url!r}: it is empty, or another program's")
+        revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+        if revision not in known:
+            raise StorageError(f"database {engine.url!r}: {_NOT_OURS}")
 
 
 @contextmanager
@@ -108,7 +135,7 @@ def transaction(engine: Engine) -> Iterator[Connection]:
         raise StorageError(f"database {engine.url!r}: every connection is busy") from None
 
 
-def _engine(url: str) -> Engine:
+def _engine(url: str, reading: bool) -> Engine:
     try:
         parts = make_url(url)
         backend = parts.get_backend_name()
@@ -136,10 +163,37 @@ def _engine(url: str) -> Engine:
     if backend == "sqlite":
         if parts.database in (None, "", ":memory:"):
             raise StorageError("an SQLite database must be a file, such as sqlite:///calls.db")
-        event.listen(engine, "connect", _set_up_sqlite)
+        if reading:
+            _read_sqlite(engine, _file_of(parts))
+        else:
+            # SQLite gives its log the same permissions, and itself reports a file it can't make.
+            with suppress(OSError):
+                _file_of(parts).touch(OWNER_ONLY, exist_ok=False)
+            event.listen(engine, "connect", _set_up_sqlite)
     elif backend == "postgresql":
         event.listen(engine, "connect", _set_up_postgresql)
-    return engine
+    return engine.execution_options(postgresql_readonly=True) if reading else engine
+
+
+def _file_of(url: URL) -> Path:
+    return Path(unquote(urlsplit(url.database).path) if "uri" in url.query else url.database)
+
+
+def _read_sqlite(engine: Engine, file: Path) -> None:
+    if not file.exists():
+        raise StorageError(f"there is no database at {file}")
+    file = file.resolve()
+    # SQLite keeps a log beside the file even to read it, and only a writer clears that away.
+    if os.access(file, os.W_OK) and os.access(file.parent, os.W_OK):
+        mode = "mode=rw"
+    else:
+        mode = "mode=ro" if Path(f"{file}-wal").exists() else "immutable=1"
+
+    @event.listens_for(engine, "do_connect")
+    def connect(dialect: Any, _record: object, _name: object, options: dict[str, Any]) -> Any:
+        connection = dialect.connect(f"{file.as_uri()}?{mode}", **options | {"uri": True})
+        connection.execute("PRAGMA query_only = ON")
+        return connection
 
 
 def _set_up_sqlite(connection: Any, _record: object) -> None:

@@ -45,6 +45,9 @@ def stored_calls(
         query = query.where(calls.c.created_at < in_utc(until))
     if statuses:
         query = query.where(calls.c.status.in_(list(statuses)))
+    elif verdicts:
+        # Its address may be whole, but nobody is to deliver to it.
+        query = query.where(calls.c.status != "cancelled")
     if verdicts:
         query = query.where(calls.c.verdict.in_(list(verdicts)))
     while True:
@@ -59,6 +62,8 @@ def stored_calls(
         with transaction(engine) as connection:
             rows = connection.execute(page).all()
         for call_id, created_at, updated_at, result in rows:
+            # A database that is only read is not migrated.
+            result.setdefault("meta", {})
             call = StoredCall(call_id, in_utc(created_at), in_utc(updated_at), result)
             after = call.cursor
             yield call

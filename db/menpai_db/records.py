@@ -4,8 +4,10 @@ No step here reads the call's earlier turns, so a late turn costs no more than a
 """
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 import msgspec
@@ -14,14 +16,18 @@ from sqlalchemy.engine import Connection
 
 from menpai.call.state import CallState
 from menpai.call.step import step, summarise
+from menpai.limits import check_meta
 from menpai.result import Result, Speaker, Turn
 from menpai_db.database import StaleWriteError
+from menpai_db.listing import in_utc
 from menpai_db.tables import actions, addresses, calls, turns
 
 # Built once: SQLAlchemy takes longer to build a statement than the database takes to run it.
-_CALL = select(calls.c.state, calls.c.result, calls.c.version, calls.c.address_id).where(
-    calls.c.id == bindparam("call")
-)
+_CALL = select(
+    *(calls.c[name] for name in ("state", "result", "version", "address_id")),
+    calls.c.began_at,
+    calls.c.worked_with,
+).where(calls.c.id == bindparam("call"))
 _AS_LOADED = calls.update().where(
     calls.c.id == bindparam("call"), calls.c.version == bindparam("loaded")
 )
@@ -42,6 +48,13 @@ class Action(NamedTuple):
     value: str | None = None
 
 
+class About(NamedTuple):
+    """What a user says of a call beside its words."""
+
+    began_at: datetime | None = None
+    meta: Mapping[str, str] = MappingProxyType({})
+
+
 @dataclass
 class CallRecord:
     """`version` is 0 for a call that is not stored yet."""
@@ -51,6 +64,8 @@ class CallRecord:
     result: Result
     version: int = 0
     address_id: int | None = None
+    began_at: datetime | None = None
+    worked_with: str | None = None
     # What was added since loading.
     new_turns: list[Turn] = field(default_factory=list)
     _turn_rows: list[dict[str, Any]] = field(default_factory=list)
@@ -59,10 +74,23 @@ class CallRecord:
     def __post_init__(self) -> None:
         self._loaded_address = _address_row(self.result)
 
+    def become(self, state: CallState) -> None:
+        self.state = state
+        self.result = {**summarise(state, self.call_id), "meta": self.result["meta"]}
+
+    def describe(self, about: About) -> bool:
+        """Whether any of it is new. A later value replaces an earlier, but not a time."""
+        meta = {**self.result["meta"], **about.meta}
+        check_meta(meta)
+        began_at = self.began_at or (about.began_at and in_utc(about.began_at))
+        is_news = (meta, began_at) != (self.result["meta"], self.began_at)
+        self.result, self.began_at = {**self.result, "meta": meta}, began_at
+        return is_news
+
     def add(self, text: str, speaker: Speaker | None, turn_id: str | None = None) -> None:
         position = self.state.turns
-        self.state, turn = step(self.state, text, speaker)
-        self.result = summarise(self.state, self.call_id)
+        state, turn = step(self.state, text, speaker)
+        self.become(state)
         self.new_turns.append(turn)
         self._turn_rows.append(
             {"position": position, "turn_id": turn_id, **turn, "outcome": self.result}
@@ -70,7 +98,7 @@ class CallRecord:
 
     def act(self, action_id: str, action: Action, state: CallState) -> None:
         """`state` is what the action made of the call."""
-        self.state, self.result = state, summarise(state, self.call_id)
+        self.become(state)
         self._action_rows.append(
             {"action_id": action_id, **action._asdict(), "position": state.turns}
         )
@@ -89,7 +117,12 @@ class CallRecord:
             "state": self.state,
             "version": self.version + 1,
             "updated_at": now,
+            "began_at": self.began_at,
+            "worked_with": self.worked_with,
         }
+        # A call that was dated ahead would never be old enough to erase.
+        if self.began_at and self.began_at < now:
+            values["created_at"] = self.began_at
         as_loaded = {"call": self.call_id, "loaded": self.version}
         if not self.version:
             connection.execute(_NEW_CALL, {"id": self.call_id, "created_at": now, **values})
@@ -104,11 +137,18 @@ class CallRecord:
         self.version += 1
 
 
+def new(call_id: str) -> CallRecord:
+    return CallRecord(call_id, CallState(), summarise(CallState(), call_id))
+
+
 def load(connection: Connection, call_id: str) -> CallRecord:
     if (call := connection.execute(_CALL, {"call": call_id}).first()) is None:
-        return CallRecord(call_id, CallState(), summarise(CallState(), call_id))
+        return new(call_id)
     state = msgspec.convert(call.state, CallState)
-    return CallRecord(call_id, state, call.result, call.version, call.address_id)
+    began_at = call.began_at and in_utc(call.began_at)
+    return CallRecord(
+        call_id, state, call.result, call.version, call.address_id, began_at, call.worked_with
+    )
 
 
 def _address_row(result: Result) -> dict[str, str | None] | None:

@@ -12,17 +12,25 @@ from sqlalchemy.engine import Connection
 
 from menpai.call import editing
 from menpai.call.state import CallState
-from menpai.call.step import bot_line, summarise
-from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_id, check_text
+from menpai.call.step import bot_line
+from menpai.limits import LONGEST_TURN, InputError, check_id, check_text
 from menpai.result import CallResult, Speaker, Turn
-from menpai_db import history, listing, records, upkeep
-from menpai_db.database import StaleWriteError, WriteQueue, default_url, open_database, transaction
+from menpai_db import finding, history, listing, records, upkeep
+from menpai_db.database import (
+    Access,
+    StaleWriteError,
+    WriteQueue,
+    default_url,
+    open_database,
+    transaction,
+)
 from menpai_db.listing import Cursor, StoredCall
-from menpai_db.records import Action, CallRecord
+from menpai_db.records import About, Action, CallRecord
 
 MOST_ACTIONS = 2000
 _TRIES = 12
 _BACK_OFF_SECONDS = 0.005
+_NOTHING = About()
 
 
 class ConflictError(InputError):
@@ -47,8 +55,8 @@ def _run_here(_call_id: str, work: Callable[[], CallRecord], /) -> CallRecord:
 
 
 class CallService:
-    def __init__(self, url: str | None = None) -> None:
-        self._engine = open_database(url or default_url())
+    def __init__(self, url: str | None = None, access: Access = "create") -> None:
+        self._engine = open_database(url or default_url(), access)
         self._writes = WriteQueue(self._engine)
         # A server puts other processes here, so a turn's work is a function that pickles.
         self.run_turn = _run_here
@@ -76,6 +84,7 @@ class CallService:
     ) -> Iterator[StoredCall]:
         """The calls that began from `since` and before `until`, oldest first, in flat memory.
 
+        Those of a verdict leave out the cancelled, unless `statuses` asks for them.
         `after` is the `cursor` of the last call already read. A time with no zone is in UTC.
         """
         batch = min(limit or listing.BATCH, listing.BATCH)
@@ -93,7 +102,7 @@ class CallService:
         """
         return self.exchange(call_id, turn_id, text).result
 
-    def exchange(self, call_id: str, turn_id: str, text: str) -> Update:
+    def exchange(self, call_id: str, turn_id: str, text: str, about: About = _NOTHING) -> Update:
         """As `converse`, and it tells whether the turn was new."""
 
         def attempt() -> Update:
@@ -102,6 +111,7 @@ class CallService:
                 if earlier := _answered(connection, record, turn_id, text):
                     return Update(earlier, 0, record.version)
                 said = _stored_turns(connection, record)
+            record.describe(about)
             work = partial(_with_exchange, record, text, turn_id)
             return self._save(self.run_turn(call_id, work), said)
 
@@ -112,7 +122,14 @@ class CallService:
         with transaction(self._engine) as connection:
             return _answered(connection, _load(connection, call_id), turn_id, text)
 
-    def hear(self, call_id: str, turn_id: str, text: str, speaker: Speaker | None) -> Update:
+    def hear(
+        self,
+        call_id: str,
+        turn_id: str,
+        text: str,
+        speaker: Speaker | None,
+        about: About = _NOTHING,
+    ) -> Update:
         """Commit one turn, which no bot answers. The update holds that turn if it is new."""
 
         def attempt() -> Update:
@@ -120,6 +137,7 @@ class CallService:
                 record = _load(connection, call_id)
                 if _sent_before(connection, record, turn_id, text, speaker):
                     return _update(record)
+            record.describe(about)
             work = partial(_with_turn, record, text, speaker, turn_id)
             return self._save(self.run_turn(call_id, work))
 
@@ -148,13 +166,23 @@ class CallService:
 
         return self._act(call_id, action_id, Action("confirm"), confirmed)
 
-    def start(self, call_id: str, action_id: str, address: str, by_bot: bool = False) -> Update:
+    def start(
+        self,
+        call_id: str,
+        action_id: str,
+        address: str,
+        by_bot: bool = False,
+        about: About = _NOTHING,
+    ) -> Update:
         """Begin with an address on file. A bot reads it back, as the call's first turn."""
         check_text(address, "the address", LONGEST_TURN)
         action = Action("start", value=address)
-        update = self._act(
-            call_id, action_id, action, lambda c: editing.start_from(c.state, address), by_bot
-        )
+
+        def started(record: CallRecord) -> CallState:
+            record.describe(about)
+            return editing.start_from(record.state, address)
+
+        update = self._act(call_id, action_id, action, started, by_bot)
         if update.changed or not by_bot:
             return update
         with transaction(self._engine) as connection:
@@ -162,32 +190,14 @@ class CallService:
                 return Update(earlier, 0, update.version)
         raise ConflictError(f"{action_id!r} was already sent without the bot; use a new id")
 
-    def replay(self, call_id: str, turns: Sequence[tuple[Speaker | None, str]]) -> CallResult:
-        """Commit a whole transcript, or none of it. Turns that are already stored are skipped."""
-        if len(turns) > MOST_TURNS:
-            raise InputError(f"the call has {len(turns)} turns, and the limit is {MOST_TURNS}")
+    def twins(self, call_ids: Collection[str]) -> dict[str, list[str]]:
+        return finding.twins(self._engine, call_ids)
 
-        def attempt() -> Update:
-            with transaction(self._engine) as connection:
-                record = _load(connection, call_id)
-                said = _stored_turns(connection, record)
-                _check_same_call(call_id, said, turns)
-                if len(turns) < len(said):
-                    record.result = (
-                        history.outcome(connection, call_id, len(turns) - 1)
-                        if turns
-                        else summarise(CallState(), call_id)
-                    )
-            if record.version and len(turns) <= len(said):
-                return _update(record, said[: len(turns)])
-            for number, (speaker, text) in enumerate(turns[len(said) :], len(said) + 1):
-                try:
-                    record.add(text, speaker)
-                except InputError as error:
-                    raise InputError(f"turn {number}: {error}") from error
-            return self._save(record, said)
+    def with_phones(self, numbers: Collection[str]) -> dict[str, list[str]]:
+        return finding.with_phones(self._engine, numbers)
 
-        return _until_fresh(attempt).result
+    def count_idle_since(self, moment: datetime) -> int:
+        return upkeep.count_idle_since(self._engine, moment)
 
     def erase(self, call_id: str) -> int:
         """Returns the number of calls erased. Follow it with `purge`."""
@@ -293,14 +303,3 @@ def _answered(
     if result := history.bots_answer(connection, record.call_id, sent.position + 1):
         return result
     raise ConflictError(f"turn {turn_id!r} was already sent without the bot; use a new id")
-
-
-def _check_same_call(
-    call_id: str, stored: list[Turn], given: Sequence[tuple[Speaker | None, str]]
-) -> None:
-    for number, (turn, (speaker, text)) in enumerate(zip(stored, given, strict=False), 1):
-        if (turn["speaker"], turn["text"]) != (speaker, text):
-            raise ConflictError(
-                f"a different call is stored as {call_id!r} (turn {number} differs); "
-                "give this one another call_id"
-            )

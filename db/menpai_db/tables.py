@@ -44,6 +44,10 @@ calls = Table(
     Column("version", Integer, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
     Column("updated_at", DateTime(timezone=True), nullable=False),
+    # As its file or its client stated it.
+    Column("began_at", DateTime(timezone=True)),
+    # Of a replayed call: the fingerprint of the release, the models and the configuration.
+    Column("worked_with", String(64)),
     Index("ix_calls_created", "created_at", "id"),
 )
 

@@ -5,7 +5,7 @@ import uuid
 from datetime import datetime, timezone
 from typing import Any
 
-from sqlalchemy import and_, exists, select
+from sqlalchemy import and_, exists, func, or_, select
 from sqlalchemy.engine import Connection, Engine
 
 from menpai_db.database import StorageError, WriteQueue, transaction
@@ -25,8 +25,20 @@ def erase_call(writes: WriteQueue, call_id: str) -> int:
 
 
 def erase_idle_since(writes: WriteQueue, moment: datetime) -> int:
-    moment = in_utc(moment)
-    return _erase(writes, and_(calls.c.created_at < moment, calls.c.updated_at < moment))
+    return _erase(writes, _idle_since(in_utc(moment)))
+
+
+def count_idle_since(engine: Engine, moment: datetime) -> int:
+    with transaction(engine) as connection:
+        counted = select(func.count()).select_from(calls).where(_idle_since(in_utc(moment)))
+        return connection.scalar(counted)
+
+
+def _idle_since(moment: datetime) -> Any:
+    """A call with a time of its own is that old, whenever it was stored, until an agent acts."""
+    acted = exists().where(actions.c.call_id == calls.c.id, actions.c.created_at >= moment)
+    is_old = or_(calls.c.updated_at < moment, and_(calls.c.began_at < moment, ~acted))
+    return and_(calls.c.created_at < moment, is_old)
 
 
 def _erase(writes: WriteQueue, condition: Any) -> int:
@@ -36,7 +48,7 @@ def _erase(writes: WriteQueue, condition: Any) -> int:
             if connection.dialect.name == "sqlite":
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             chosen = select(calls.c.id, calls.c.address_id).where(condition).limit(_CALLS_AT_ONCE)
-            rows = connection.execute(chosen.with_for_update()).all()
+            rows = connection.execute(chosen.with_for_update(of=calls)).all()
             _delete_calls(connection, [row.id for row in rows])
             theirs = addresses.c.id.in_([row.address_id for row in rows])
             unused = ~exists().where(calls.c.address_id == addresses.c.id)

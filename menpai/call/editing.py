@@ -37,6 +37,12 @@ def confirm(state: CallState) -> CallState:
     )
 
 
+def doubt(state: CallState) -> CallState:
+    """Words that can't be trusted would have changed the address."""
+    status = "open" if state.status == "confirmed" else state.status
+    return replace(state, unsettled=True, status=status)
+
+
 def start_from(state: CallState, text: str) -> CallState:
     """An address on file counts as an agent's word: nothing, until the caller agrees to it."""
     if state.turns:

@@ -5,16 +5,42 @@
 address: [
   '(收货人?|收件人?|配送|送货|邮寄|通[讯信]|联系|家庭|客户|用户|安装|上门|原始|完整|现)?(详细|街道)?(地址|住址)(信息|详情)?',
   '(收貨|收件|詳細)地址',
-  '(shipping|delivery|mailing|street|full|raw|home|customer)?(address|addr)(es)?',
+  '(shipping|delivery|mailing|street|full|raw|home|customer)?(address|addr)(es|(line)?1)?', '(收货|详细)?地址行?[1一]',
 ]
-# These count only in a file that is known to be a table.
-perhaps_address: ['\w{1,10}(地址|住址)\d?', '\w{0,12}address\d?', '\w{0,4}(地点|位置|所在地)', '收[货件]信息', location, text, 文本]
-not_address: ['.*(邮箱|邮件|网|链接|图片|录音|文件|下载|mail|url|web).*', '(.*[^a-z])?(ip|mac).*', '标准地址.*', '其他地址.*']
-# Directly before the address, these columns are its beginning.
-division: [
-  '(收[货件]人?|所在)?(省份?|省市区?县?|城?市|地市|地?区|区?县|县区|街道|乡?镇|乡镇街道|街道乡镇)',
-  province, state, city, district, county, town,
-]
+# These count only in a file that is known to be a table. The first kind rivals a sure one.
+other_address: ['\w{1,10}(地址|住址)\d?', '\w{0,12}address\d?', '(地址|住址)[新旧]']
+perhaps_address: ['\w{0,4}(地点|位置|所在地)', '收[货件]信息', location, text, 文本]
+not_address: ['.*(是否|邮箱|邮件|网|链接|图片|录音|文件|下载|mail|url|web).*', '(.*[^a-z])?(ip|mac).*', '标准地址.*', '其他地址.*']
+# The parts of an address that have columns of their own, in the order that they are joined.
+# `whose` may stand before any. The suffix is for a cell that holds a bare number.
+whose: ['(收[货件]人?|所在|所属|客户|用户|配送|送货|shipping|delivery|ship|receiver)?']
+parts:
+  - {names: ['省份?', '省(级|自治区|直辖市)+', province, state], is_division: true}
+  - {names: ['省市区?县?', '省市区街道', '行政区划?', 地区], is_division: true}
+  - {names: ['城?市', '地级?市', 市级, city], is_division: true}
+  - {names: ['区', '区?县', 县区, 市区, 区县级, district, county], is_division: true}
+  - {names: [街道, '乡?镇', 乡镇街道, 街道乡镇, 街镇, 镇街, town], is_division: true}
+  - {names: ['行政村|村|社区|村社区|村或社区|村居']}
+  - {names: ['道?路', 路名, 街路巷, road, street]}
+  - {names: [], is_address: true}
+  - {names: ['门牌(号码?)?', '(house|street|door)(no|number)'], suffix: 号, only_after: '[路街道巷弄村里同段组]$'}
+  - {names: ['(小区|楼盘|大厦|楼宇)(名称?)?']}
+  - {names: ['(详细)?地址(第?[2二]行?|行[2二])', '补充地址|地址补充', '(shipping|delivery|street)?(address|addr)(line)?2', line2]}
+  - {names: ['(详细)?地址(第?[3三]行?|行[3三])', '(shipping|delivery|street)?(address|addr)(line)?3', line3]}
+  - {names: ['楼栋号?', '[楼栋幢]号', '栋|幢', '楼号门牌号?', 'building(no|number)?'], suffix: 栋}
+  - {names: ['单元号?'], suffix: 单元}
+  - {names: ['楼?层', floor], suffix: 楼}
+  - {names: ['房间号?', '[房室]号', 室, 门牌房号, '(room|apt|apartment|suite)(no|number)?'], suffix: 室}
+# A column that is not joined, but has such a name, is pointed out.
+like_part: ['.*(省|省份|市|区|县|街道|镇|区域|门牌号?|楼栋|单元|楼层|房间号?|房号|地址\w{1,3})', '.*(province|city|district|street|building|room|unit|suite)(name)?']
+# Our own results follow this column, in a table that we wrote.
+ours: [标准地址]
+
+# Not headers: a whole cell that stands for an empty one, and one that does so in an address.
+nothing: ['[-—–/\\]*', '\\N', '[(<\[]?(null|none|nil|nan|n/?a|undefined)[)>\]]?', '#N/A', '[(（]?空白?[)）]?', 无, 暂无, 未知]
+no_part: ['0+', '其[他它][区县市]?', '暂不选择', '请选择.*', '未(填写?|选择)', 不详, 不限, 全部, 同上, 市辖区, 县, '.*直辖县级.*']
+# A cell of a table's row of totals.
+total: ['[合总小共]\s*计.{0,20}', '总数.{0,20}', '汇总[:：]?', '共\s*\d+\s*[条行通个].{0,10}', '(grand |sub)?total\b.{0,20}']
 # Not headers: what a cell with an address holds, for a table whose headers say nothing.
 address_cell: ['[省市].{1,10}[区县旗镇乡]', '..[区县市镇乡].{1,12}[路街道巷弄村苑园]', '[路街道巷弄村].{0,8}[\d一二三四五六七八九十][号组弄]']
 
@@ -22,10 +48,21 @@ address_cell: ['[省市].{1,10}[区县旗镇乡]', '..[区县市镇乡].{1,12}[�
 id: [
   '(通话|呼叫|会话|对话|录音|通話)(记录)?(id|编号|編號|流水号?|标识|号|序号)',
   '(call|session|conversation|dialog(ue)?|contact|recording)(id|no|number)?', 流水号,
-  '(录音|音频)?文件名?称?', '录音名?称?', '(file|audio|wav)(name)?', '(工单|任务|话单)(id|编?号)', '(ticket|task)(id|no)', tid,
+  '(录音|音频)?文件名?称?', '录音名?称?', '(file|audio|wav)(name)?',
 ]
+# These serve as the id where there is no other.
+ticket: ['(工单|任务|话单)(id|编?号)', '(ticket|task)(id|no)', tid]
 # Two calls that share an id differ in these.
-of_call: ['(主叫|被叫|来电|客户|用户)(号码|电话)', '(通话|呼叫|来电)日期', '(caller|callee|phone)number']
+caller: ['(主叫|来电|呼入|客户|用户|联系)(人|方)?(号码?|电话|手机)(号码?)?', '主叫|号码', '(手机|电话)(号码?)?', '(caller|calling|phone|mobile|tel|telephone)(number|no|id)?', ani]
+callee: ['(被叫|外呼)(号码?|电话)?', '(callee|called)(number|no)?', dnis]
+date: ['(通话|呼叫|来电|录音|会话)?日期', '(call)?(date|day)']
+moment: ['(通话|呼叫|来电|呼入|接通|录音|会话|创建)?(开始)?(时间|日期时间)', '(call|start|begin)?(time|datetime|timestamp)', '(began|started|created)at']
+# In a text, a line that names one of these facts heads a call, and so does such a title.
+heading: ['(通话|呼叫|来电|呼入|录音|会话)(开始)?(时间|日期)', '(主叫|被叫|来电|呼入)(号码?|电话)?', 'call(date|time)', '(caller|callee)(number|id)']
+title: ['(通话|对话|会话|录音|来电|call|conversation)(记录)?(no)?[a-z]?\d{1,20}', '第[\d一二三四五六七八九十百]{1,6}[通段个](通话|电话|对话|录音)?']
+# Whether a recogniser has finished the sentence.
+is_final: ['(is)?final', definite]
+is_partial: ['(is)?(partial|interim)']
 # These may number the rows and not the calls.
 perhaps_id: [id, 编号]
 speaker: [

@@ -6,6 +6,8 @@ agent: [坐席, 座席, 客服, 话务员, 話務員, 接线员, 机器人, 機�
 caller: [客户, 客戶, 用户, 用戶, 顾客, 顧客, '来电[人者]', '來電[人者]', 访客, 市民, 买家, 先生, 女士, caller, customer, client, user]
 # What may stand before a number or a letter that says nothing of the role.
 numbered: ['说话[人者]', '說話[人者]', '发言[人者]', '發言[人者]', 讲话人, 话者, 角色, 声道, 通道, speaker, spk, channel, ch]
+# A whole label for what neither side said.
+system: ['系[统統](消息|提示|通知|播报|记录)?', '(语音)?提示音?', 旁白, 备注, 注, 小结, 摘要, 总结, '(公司|页脚|版权|说明).{0,4}', 'sys(tem)?(message)?', note, summary]
 nobody: [未知, 无, unknown, none, 'null', nan, na]
 # Before a colon, these name a fact and not a speaker.
 fact: [
@@ -28,3 +30,19 @@ caller_says: [
 ]
 # An address that is asked about is the agent's read-back, and one that is stated is the caller's.
 asking: ['[？?]$', '[吗嗎吧呢][。，]?$']
+
+# Where calls meet in a file. These only part rows, and never decide what a caller means.
+opening: [
+  '^[喂嗯，, ]*(您好|你好|喂)(?!.{0,8}(还在|久等|听得|听到|能听))', '[为為]您服[务務][，,。]?\s*(请问|請問)', '高[兴興][为為]您服[务務]',
+  '有什[么麼](可以|能|需要)[帮幫]', '[欢歡]迎致[电電]',
+]
+farewell: ['(再[见見]|拜拜|生活愉快)\W{0,3}$']
+# No call begins with these.
+reply: ['[嗯啊哦噢呃，, ]*(不[对對是]|(我?[说說写])?[错錯]了|改成|是的|[没沒][错錯]|[对對]+的?(\W|$))']
+# A whole turn, without its marks, that is the same in every call.
+greeting: ['(喂|哎|诶|嗯|啊|哦|您好|你好|在吗|在的|hello|hi)*']
+# Below the last speaker, a line with these is the exporter's.
+footer: [
+  '(公司|总部|办公|门店|营业厅|服务中心)(地址|电话)\s*[:：]', '^\W*本(公司|次?(通话|记录|录音|文件|文档|报告|对话))', '^\W*以上(内容|记录|为)', '版权|©|copyright',
+  '^\W*(导出|打印|制表)', '(客服|服务|投诉)(热线|电话)\s*[:：]', '^\W*通话(已经?)?结束', '^\W*第\s*\d+\s*页', '^[^我你送寄到在是]{2,20}有限(责任)?公司[\s|，,·:：]',
+]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import islice, takewhile
 
+from menpai.io import address_parts
+from menpai.io.address_parts import Part
 from menpai.io.files import File
 from menpai.io.tables import delimited
 from menpai.io.tables.reading import Table, column_named, columns_named, grids, listed, tables
@@ -19,10 +21,17 @@ def find_table(file: File, names: Sequence[str], sheet: str | None, is_table: bo
     found = tables(among, partial(_rate, names=names, is_table=is_table))
     if is_table and not (found := found or _without_known_header(among)):
         raise InputError(f"{file.name}: the table is empty")
-    if len(found) > 1:
-        choices = ", ".join(table.grid.sheet for table in found)
+    # A sheet whose header is not known is not to be passed over in silence.
+    known = [table.grid for table in found]
+    sheets = [g.sheet for g in among if g.sheet and (g in known or _has_addresses(g))]
+    if len(sheets) > 1:
+        choices = ", ".join(sheets)
         raise InputError(f"{file.name}: addresses may be on sheets {choices}; choose with --sheet")
     return found[0] if found else None
+
+
+def _has_addresses(grid: Grid) -> bool:
+    return any(any(map(_is_address, row.texts())) for row in islice(grid.rows(), TOP_ROWS))
 
 
 def _rate(header: list[str], names: Sequence[str], is_table: bool) -> int:
@@ -56,9 +65,9 @@ def _without_known_header(among: Sequence[Grid]) -> list[Table]:
     return [table for has, table in found if has] or [table for _, table in found[:1]]
 
 
-def find_columns(file: File, header: list[str], names: Sequence[str], top: list[Row]) -> list[int]:
+def find_columns(file: File, header: list[str], names: Sequence[str], top: list[Row]) -> list[Part]:
     if names:
-        return [column_named(file.name, header, name) for name in names]
+        return address_parts.as_chosen([column_named(file.name, header, n) for n in names], header)
     filled = [i for i in range(len(header)) if any(row.text(i) for row in top)]
     found = headed_as_address(header) or [
         column
@@ -69,15 +78,15 @@ def find_columns(file: File, header: list[str], names: Sequence[str], top: list[
         cause = "several columns may hold" if found else "no column seems to hold"
         choices = listed(header, found or range(len(header)))
         raise InputError(f"{file.name}: {cause} the address; choose with --column from {choices}")
-    divisions = columns_of("division", header)
-    before = takewhile(divisions.__contains__, range(found[0] - 1, -1, -1))
-    return sorted([*before, *found])
+    return address_parts.around(found[0], header)
 
 
 def headed_as_address(header: Sequence[str]) -> list[int]:
     sure = columns_of("address", header)
-    others = set(columns_of("perhaps_address", header)) - set(columns_of("not_address", header))
-    return sure or sorted(others)
+    kinds = ["other_address"] if sure else ["other_address", "perhaps_address"]
+    others = {column for kind in kinds for column in columns_of(kind, header)}
+    others -= set(columns_of("not_address", header))
+    return sorted({*sure, *(i for i in others if not address_parts.kind_of(header[i]))})
 
 
 def _is_address(cell: str) -> bool:

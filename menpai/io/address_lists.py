@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from menpai.io import address_parts
 from menpai.io.address_columns import find_columns, find_table, headed_as_address
+from menpai.io.address_parts import Part
 from menpai.io.files import File
 from menpai.io.json_files import Item, is_json, json_items
 from menpai.io.tables import delimited
@@ -41,11 +43,18 @@ def read_addresses(file: File, names: Sequence[str] = (), sheet: str | None = No
     table = find_table(file, names, sheet, is_table)
     if table is None or not (is_table or table.width > 1):
         return _from_lines(file, max(table.header) if table else None)
-    columns = find_columns(file, table.header, names, list(islice(table.rows(), TOP_ROWS)))
-    remark = None
-    if not names and table.header[1:] and columns != headed_as_address(table.header):
-        remark = f"{file.name}: reading {listed(table.header, columns)}; --column overrules that"
-    return AddressList(table.header, lambda: (_entry(r, columns) for r in table.rows()), remark)
+    parts = find_columns(file, table.header, names, list(islice(table.rows(), TOP_ROWS)))
+    remark = _remark(file, table.header, parts, names)
+    return AddressList(table.header, lambda: (_entry(r, parts) for r in table.rows()), remark)
+
+
+def _remark(file: File, header: list[str], parts: list[Part], names: Sequence[str]) -> str | None:
+    columns, unused = [part.column for part in parts], address_parts.left_out(parts, header)
+    guessed = not names and header[1:] and columns != headed_as_address(header)
+    if not (guessed or unused):
+        return None
+    but = f", and not {listed(header, unused)}" if unused else ""
+    return f"{file.name}: reading {listed(header, columns)}{but}; --column overrules that"
 
 
 def _from_lines(file: File, header: str | None) -> AddressList:
@@ -72,13 +81,15 @@ def _from_json(file: File, names: Sequence[str]) -> AddressList:
             )
     header = list(keys or ["text"])
     rows = [Row("", [v if isinstance(v := r.get(k), str) else "" for k in header]) for r in top]
-    native = not names and "text" in header
-    wanted = ["text"] if native else [header[i] for i in find_columns(file, header, names, rows)]
+    if not names and "text" in header:
+        parts = address_parts.as_chosen([header.index("text")], header)
+    else:
+        parts = find_columns(file, header, names, rows)
 
     def entries() -> Iterator[Entry]:
-        return (_json_entry(item, wanted) for item in json_items(file))
+        return (_json_entry(item, header, parts) for item in json_items(file))
 
-    return AddressList(header, entries)
+    return AddressList(header, entries, _remark(file, header, parts, names))
 
 
 def _record(item: Item) -> dict[str, object]:
@@ -88,29 +99,21 @@ def _record(item: Item) -> dict[str, object]:
     return {"text": value} if isinstance(value, str) else value
 
 
-def _json_entry(item: Item, keys: Sequence[str]) -> Entry:
+def _json_entry(item: Item, header: Sequence[str], parts: Sequence[Part]) -> Entry:
+    main = header[max(reversed(parts), key=lambda part: part.kind.is_address).column]
     try:
         record = _record(item)
     except InputError as error:
-        return Entry(item.place, {keys[-1]: item.text}, "", str(error))
-    if keys[-1] not in record:
-        return Entry(item.place, record, "", f"Object missing required field `{keys[-1]}`")
-    if not isinstance(record[keys[-1]], str):
-        return Entry(item.place, record, "", f"`{keys[-1]}` must be a string")
-    return Entry(item.place, record, _joined([cell_text(record.get(key)) for key in keys]))
+        return Entry(item.place, {main: item.text}, "", str(error))
+    if main not in record:
+        return Entry(item.place, record, "", f"Object missing required field `{main}`")
+    if not isinstance(record[main], str):
+        return Entry(item.place, record, "", f"`{main}` must be a string")
+    cells = [cell_text(record.get(header[part.column])) for part in parts]
+    return Entry(item.place, record, address_parts.joined(parts, cells))
 
 
-def _entry(row: Row, columns: Sequence[int]) -> Entry:
-    fault = next(filter(None, map(row.fault_in, columns)), None)
-    return Entry(row.place, row.cells, _joined([row.text(column) for column in columns]), fault)
-
-
-def _joined(parts: Sequence[str]) -> str:
-    """The last column often repeats the divisions that stand before it."""
-    text = parts[-1]
-    for part in map(str.strip, reversed(parts[:-1])):
-        if part[-1:].isdigit():
-            text = f"{part} {text}"
-        elif part not in text:
-            text = part + text
-    return text
+def _entry(row: Row, parts: Sequence[Part]) -> Entry:
+    fault = next(filter(None, (row.fault_in(part.column) for part in parts)), None)
+    cells = [row.text(part.column) for part in parts]
+    return Entry(row.place, row.cells, address_parts.joined(parts, cells), fault)

@@ -47,10 +47,13 @@ class File:
 
     def lines(self) -> Iterator[Line]:
         """The lines that are not blank."""
+        return (Line(f"{self.name}, line {n}", text) for n, text in self.numbered_lines())
+
+    def numbered_lines(self) -> Iterator[tuple[int, str]]:
         for number, line in enumerate(split_lines(self.text), 1):
             # Files that were joined end to end keep their byte order marks.
             if text := line.lstrip("\ufeff").strip():
-                yield Line(f"{self.name}, line {number}", text)
+                yield number, text
 
 
 def split_lines(text: str, start: int = 0) -> Iterator[str]:

@@ -31,3 +31,12 @@ def columns_of(kind: str, header: Sequence[str]) -> list[int]:
     """Those whose names are in that list of headers.yaml."""
     names = any_of("headers", kind)
     return [column for column, name in enumerate(header) if names.fullmatch(header_key(name))]
+
+
+def is_nothing(cell: str) -> bool:
+    """Whether it is blank, or what programs and people write for that."""
+    return bool(any_of("headers", "nothing").fullmatch(cell.strip()))
+
+
+def is_total(cell: str) -> bool:
+    return bool(any_of("headers", "total").fullmatch(cell))

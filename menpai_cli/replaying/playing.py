@@ -1,44 +1,30 @@
 """Playing calls into a running server's /assist socket, as a live recogniser would."""
 
 import asyncio
-import json
 import math
 import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
-from urllib.parse import parse_qs, quote, unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import typer
-import websockets
-from websockets.exceptions import WebSocketException
 
 from menpai import InputError
+from menpai.io.transcripts import parting
 from menpai.io.transcripts.calls import Fault
 from menpai.io.transcripts.reading import Call
-from menpai.result import CallResult, Speaker, Turn
+from menpai.result import CallResult
+from menpai_cli.client import CHANNEL, UNREACHABLE, Client, Frame, RefusedError, Socket
 from menpai_cli.replaying.run import Outcome
 
-_CHANNEL = "/webhooks/address"
-_ROUTE = re.compile(rf"(.*?)(?:{_CHANNEL}(?:/(?:sidebar|assist)/([^/]+))?)?/?")
+_ROUTE = re.compile(rf"(.*?)(?:{CHANNEL}(?:/(?:sidebar|assist)/([^/]+))?)?/?")
 _SECURE = {"http": False, "ws": False, "https": True, "wss": True}
 
 _CHARACTERS_A_SECOND = 5
 _PAUSE_SECONDS = 0.6
 _SECONDS_BETWEEN_PREVIEWS = 0.4
-_ANSWER_SECONDS = 30
 _TRIES = 5
-_PASSING_FAULTS = ("unavailable", "rate_limited")
-
-
-class _Refused(InputError):
-    """The server has refused this call, and may take the next."""
-
-
-class _RefusedForNow(_Refused):
-    pass
 
 
 class Player:
@@ -51,9 +37,9 @@ class Player:
             known = False
         if not known or not (route := _ROUTE.fullmatch(self._url.path)):
             raise InputError("--to takes a URL, such as http://127.0.0.1:5005")
-        self._root, self._call_id = route[1], route[2] and unquote(route[2])
+        self._call_id = route[2] and unquote(route[2])
         token = parse_qs(self._url.query).get("token", [os.environ.get("MENPAI_TOKEN")])[0]
-        self._query = f"?token={quote(token)}" if token else ""
+        self._client = Client(self._url.netloc + route[1], _SECURE[self._url.scheme], token)
         self._speed = speed
 
     def played(self, calls: Iterator[Call | Fault]) -> Iterator[Outcome]:
@@ -63,70 +49,48 @@ class Player:
         for call in chain(first, calls):
             try:
                 yield call if isinstance(call, Fault) else (call, asyncio.run(self._play(call)))
-            except _Refused as error:
-                yield Fault(call.place, str(error))
-            except (OSError, asyncio.TimeoutError, WebSocketException) as error:
+            except RefusedError as error:
+                yield Fault(call.place, f"the server refuses it: {error}")
+            except UNREACHABLE as error:
                 cause = str(error) or "it does not answer"
                 advice = "is `menpai serve` running, and does it need a ?token= in the URL?"
                 raise InputError(f"can't play to {self._url.netloc} ({cause}); {advice}") from error
 
     async def _play(self, call: Call) -> CallResult:
         for call_id in [self._call_id] if self._call_id else call.ids:
-            url = self._address("ws", "assist", call_id) + self._query
-            async with websockets.connect(url, max_size=None) as socket:
-                result: CallResult = (await _answer(socket, None))["result"]
-                if not _is_beginning(turns := result["turns"], call):
+            async with self._client.connect("assist", call_id) as socket:
+                result: CallResult = socket.opening["result"]
+                if not _is_beginning(result, call):
                     continue
-                typer.echo(f"Playing to {self._address('http', 'sidebar', call_id)}", err=True)
+                typer.echo(f"Playing to {self._client.url('sidebar', call_id, 'http')}", err=True)
+                turns = result["turns"]
                 for position, (speaker, text) in islice(enumerate(call.turns), len(turns), None):
-                    frame = await self._say(socket, f"replay-{position}", speaker, text)
+                    turn = {"type": "turn", "id": f"replay-{position}", "speaker": speaker}
+                    frame = await self._say(socket, turn | _about(call), text)
                     result = frame["result"]
                     turns[frame["first_turn"] :] = result["turns"]
                 return {**result, "turns": turns}
-        raise _Refused(f"a different call is stored as {call_id}; play this one to another")
+        cause = f"a different call is stored as {call_id}; play this one to another"
+        raise RefusedError("conflict", cause)
 
-    async def _say(self, socket: Any, turn_id: str, speaker: Speaker | None, text: str) -> Any:
-        turn = {"type": "turn", "id": turn_id, "speaker": speaker}
+    async def _say(self, socket: Socket, turn: Frame, text: str) -> Frame:
         seconds = len(text) / _CHARACTERS_A_SECOND / self._speed
         steps = max(math.floor(seconds / _SECONDS_BETWEEN_PREVIEWS), 1)
         await asyncio.sleep(_PAUSE_SECONDS / self._speed)
         for step in range(1, steps):
             await asyncio.sleep(seconds / steps)
             if so_far := text[: len(text) * step // steps]:
-                await _exchange(socket, turn | {"text": so_far, "final": False})
+                await socket.ask(turn | {"text": so_far, "final": False}, _TRIES)
         await asyncio.sleep(seconds / steps)
-        return await _exchange(socket, turn | {"text": text, "final": True})
-
-    def _address(self, scheme: str, route: str, call_id: str) -> str:
-        """Without the query, whose token is not to be printed."""
-        scheme += "s" if _SECURE[self._url.scheme] else ""
-        return (
-            f"{scheme}://{self._url.netloc}{self._root}{_CHANNEL}/{route}/{quote(call_id, safe='')}"
-        )
+        return await socket.ask(turn | {"text": text, "final": True}, _TRIES)
 
 
-def _is_beginning(stored: Sequence[Turn], call: Call) -> bool:
+def _about(call: Call) -> Frame:
+    return {"began_at": call.began_at and call.began_at.isoformat(), "meta": dict(call.meta)}
+
+
+def _is_beginning(stored: CallResult, call: Call) -> bool:
     """An earlier run may have been stopped half-way."""
-    said = [(turn["speaker"], turn["text"]) for turn in stored]
-    return said == call.turns[: len(said)]
-
-
-async def _exchange(socket: Any, frame: dict[str, Any]) -> Any:
-    for seconds in range(1, _TRIES):
-        await socket.send(json.dumps(frame))
-        with suppress(_RefusedForNow):
-            return await _answer(socket, frame["id"])
-        await asyncio.sleep(seconds)
-    await socket.send(json.dumps(frame))
-    return await _answer(socket, frame["id"])
-
-
-async def _answer(socket: Any, frame_id: str | None) -> Any:
-    """An agent's edits in the sidebar come over this socket too."""
-    while True:
-        frame = json.loads(await asyncio.wait_for(socket.recv(), _ANSWER_SECONDS))
-        if frame["type"] == "error":
-            kind = _RefusedForNow if frame["code"] in _PASSING_FAULTS else _Refused
-            raise kind(f"the server refuses it: {frame['message']}")
-        if frame_id in (None, frame.get("id")):
-            return frame
+    said = [(turn["speaker"], turn["text"]) for turn in stored["turns"]]
+    is_other = parting.are_apart((stored["meta"], None), (call.meta, None))
+    return said == call.turns[: len(said)] and not is_other

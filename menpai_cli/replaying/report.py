@@ -12,7 +12,7 @@ from menpai.io.transcripts.calls import Fault
 from menpai.result import CallResult, Turn
 from menpai_cli.labels import labels
 
-_FAULTS = "faults"
+_FAULTS, _CANCELLED = "faults", "cancelled"
 
 
 class Report:
@@ -33,7 +33,8 @@ class Report:
         self._counts: Counter[str] = Counter()
 
     def add_call(self, place: str, result: CallResult, remarks: Sequence[str]) -> None:
-        self._add(result["verdict"], self._macros.card(place, result, remarks))
+        part = _CANCELLED if result["status"] == _CANCELLED else result["verdict"]
+        self._add(part, self._macros.card(place, result, remarks))
 
     def add_fault(self, fault: Fault) -> None:
         self._add(_FAULTS, self._macros.fault(str(fault)))
@@ -56,7 +57,7 @@ def reporting(path: Path) -> Iterator[Report]:
         def opened(file: Path) -> IO[str]:
             return stack.enter_context(file.open("w+", encoding="utf-8", errors="replace"))
 
-        names = (_FAULTS, *labels()["verdicts"])
+        names = (_FAULTS, _CANCELLED, *labels()["verdicts"])
         report = Report({name: opened(draft.with_name(name)) for name in names})
         yield report
         opened(draft).writelines(report.page())

@@ -47,6 +47,9 @@ def replay_files(
             if report:
                 report.add_call(call.place, result, remarks)
             show(f"Replayed {tally.verdicts.total():,} calls; file {begun:,} of {len(files):,}")
+        if tally.faults and not tally.verdicts:
+            # It exits, and the last page stays.
+            tally.finish("Calls")
     tally.finish("Calls")
 
 

@@ -8,10 +8,9 @@ from address_models.onnx_model import ModelError
 from menpai import InputError
 from menpai.io.transcripts.calls import Fault
 from menpai.io.transcripts.reading import Call
-from menpai.result import CallResult
 from menpai_cli.replaying.run import Outcome, Replayer
 from menpai_cli.workers import Workers, working
-from menpai_db.archive import Archive, Job, Recorded
+from menpai_db.archive import Archive, Job, Replayed
 from menpai_db.records import CallRecord
 from menpai_db.service import ConflictError
 
@@ -33,7 +32,7 @@ def _stored(
             yield item
         elif isinstance(record, CallRecord):
             try:
-                yield item, archive.store(_recorded(item), record)
+                yield _outcome(item, archive.store(item, record))
             except ConflictError as error:
                 yield Fault(item.place, str(error))
         else:
@@ -44,14 +43,15 @@ def _looked_up(archive: Archive, call: Call | Fault) -> tuple[Call | Outcome, Jo
     if isinstance(call, Fault):
         return call, None
     try:
-        found: CallResult | Job = archive.find(_recorded(call))
+        found = archive.find(call)
     except ConflictError as error:
         return Fault(call.place, str(error)), None
-    return (call, found) if isinstance(found, Job) else ((call, found), None)
+    return (call, found) if isinstance(found, Job) else (_outcome(call, found), None)
 
 
-def _recorded(call: Call) -> Recorded:
-    return Recorded(call.ids, call.turns, call.identified, call.knows_speakers)
+def _outcome(call: Call, replayed: Replayed) -> Outcome:
+    remarks = [*call.remarks, replayed.remark] if replayed.remark else call.remarks
+    return call._replace(remarks=remarks), replayed.result
 
 
 def _run(jobs: list[Job]) -> list[CallRecord | str]:

@@ -3,8 +3,8 @@
 from contextlib import closing
 
 import menpai
-from menpai_db.service import CallService
-from tests.running import ADDRESS, CALL, edit, rows, said, texts, turn
+from menpai_db.archive import Archive
+from tests.running import ADDRESS, CALL, edit, replay, rows, said, texts, turn
 
 
 def place(frame):
@@ -87,8 +87,8 @@ def test_a_sidebar_follows_the_bot_and_takes_over_from_it(server):
 
 
 def test_a_sidebar_misses_no_turn_that_another_process_stores(server):
-    with server.assist("outside") as agent, closing(CallService(server.db_url)) as other:
-        other.replay("outside", [("caller", CALL[0])])
+    with server.assist("outside") as agent, closing(Archive(server.db_url)) as other:
+        replay(other, "outside", [("caller", CALL[0])])
         assert texts(agent.receive()) == CALL[:1]
         other.hear("outside", "1", CALL[1], "caller")
         frames = [agent.ask(said("2", CALL[2]))]
@@ -98,9 +98,32 @@ def test_a_sidebar_misses_no_turn_that_another_process_stores(server):
 
 
 def test_erasing_a_call_makes_its_sidebars_connect_again(server):
-    with server.assist("erased") as agent, closing(CallService(server.db_url)) as other:
+    with server.assist("erased") as agent, closing(Archive(server.db_url)) as other:
         agent.ask(said(1, CALL[0]))
         other.erase("erased")
         assert agent.rest() == [] and agent.socket.close_code == 1012
     with server.assist("erased") as agent:
         assert texts(agent.opening) == []
+
+
+def test_a_field_that_is_not_known_is_refused_by_name(server):
+    frames = said("1", CALL[0], is_final=False), turn("2", CALL[0], role="agent")
+    _, preview, agents = server.talk("unknown fields", *frames, route="assist")
+    assert "`is_final`" in preview["message"] and "`role`" in agents["message"]
+    assert server.http("calls/unknown%20fields").status_code == 404
+
+
+def test_a_calls_time_and_meta_come_by_either_socket_or_http(server):
+    began = "2020-03-01T10:00:00+08:00"
+    server.talk(
+        "meta", said("1", CALL[0], began_at=began, meta={"坐席工号": "8001"}), route="assist"
+    )
+    server.talk("meta", turn("2", CALL[1], meta={"主叫号码": "138"}))
+    server.http("calls/meta/turns", {"id": 3, "text": CALL[2], "meta": {"订单": "7"}})
+    assert (
+        server.http("calls/meta/turns", {"id": 4, "text": "", "meta": {"a": "\0"}}).status_code
+        == 422
+    )
+    (call,) = server.http("calls", params={"until": "2020-04-01T00:00:00Z"}).json()["calls"]
+    assert call["created_at"] == "2020-03-01T02:00:00Z"
+    assert call["result"]["meta"] == {"坐席工号": "8001", "主叫号码": "138", "订单": "7"}

@@ -13,7 +13,8 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from menpai_db.archive import Archive, Recorded
+from menpai_db.archive import Archive
+from tests.running import replay
 
 RELEASES = Path(__file__).with_name("releases")
 
@@ -76,9 +77,7 @@ CALLS = {
 def send(service, call_id, request):
     kind, *arguments = request
     if kind == "replay":
-        call = Recorded([call_id], [tuple(turn) for turn in arguments[0]], identified=True)
-        if not isinstance(found := service.find(call), dict):
-            service.store(call, found.run())
+        replay(service, call_id, [tuple(turn) for turn in arguments[0]])
     else:
         getattr(service, kind)(call_id, *arguments)
 

@@ -1,4 +1,7 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -6,7 +9,7 @@ from alembic.migration import MigrationContext
 
 from menpai_db.database import StorageError, default_url, open_database, transaction
 from menpai_db.tables import metadata
-from tests.running import free_port, menpai
+from tests.running import free_port
 
 
 def test_the_migrations_make_exactly_the_tables(db_url):
@@ -53,6 +56,15 @@ def test_a_database_that_is_down_is_named_without_its_password():
 
 
 def test_processes_that_start_at_once_migrate_once(db_url):
+    program = "from menpai_db.service import CallService; CallService()"
+    start = partial(subprocess.run, [sys.executable, "-c", program], capture_output=True, text=True)
     with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda _: menpai("erase", "--older-than", "1d"), range(3)))
+        runs = list(pool.map(lambda _: start(), range(3)))
     assert [(run.returncode, run.stderr) for run in runs] == [(0, "")] * 3
+
+
+def test_reading_cannot_write(db_url):
+    open_database(db_url).dispose()
+    refused = pytest.raises(StorageError, match=r"read-?only")
+    with refused, transaction(open_database(db_url, "read")) as connection:
+        connection.exec_driver_sql("DELETE FROM calls")

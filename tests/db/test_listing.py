@@ -5,7 +5,7 @@ import pytest
 from menpai_db import listing
 from menpai_db.database import open_database, transaction
 from menpai_db.tables import calls
-from tests.running import ADDRESS
+from tests.running import ADDRESS, replay
 
 NEW_YEAR = datetime(2025, 1, 1, tzinfo=timezone.utc)
 BEIJING = timezone(timedelta(hours=8))
@@ -17,7 +17,7 @@ HOURS = {"e": 0, "a": 1, "b": 1, "c": 1, "d": 2}
 def listed(service, db_url, monkeypatch):
     monkeypatch.setattr(listing, "BATCH", 2)
     for call_id in HOURS:
-        service.replay(call_id, [("caller", ADDRESS if call_id in "ad" else "你好")])
+        replay(service, call_id, [("caller", ADDRESS if call_id in "ad" else "你好")])
     service.confirm("d", "ok")
     with transaction(open_database(db_url)) as connection:
         for call_id, hours in HOURS.items():

@@ -126,3 +126,9 @@ def test_each_call_goes_on(service, expected):
         send(service, call["call_id"], call["next"])
     reached = {call["call_id"]: gist(service.result(call["call_id"])) for call in expected}
     assert reached == {call["call_id"]: call["after"] for call in expected}
+
+
+def test_every_stored_result_has_meta(service, db_url):
+    tables = contents(db_url)
+    results = [call["result"] for call in tables["calls"]] + [t["outcome"] for t in tables["turns"]]
+    assert all(isinstance(result["meta"], dict) for result in results)

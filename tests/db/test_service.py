@@ -6,7 +6,7 @@ import menpai
 from menpai_db import records
 from menpai_db.database import StaleWriteError, open_database, transaction
 from menpai_db.service import CallService, ConflictError
-from tests.running import ADDRESS, CALL, rows
+from tests.running import ADDRESS, CALL, replay, rows
 
 TRANSCRIPT = [("agent", "请问送到哪里"), ("caller", CALL[0]), (None, CALL[1])]
 
@@ -17,7 +17,7 @@ def test_the_bot_replay_and_the_python_api_agree(service):
     assert (result["formatted"], result["status"]) == (ADDRESS, "confirmed")
     turns = [(turn["speaker"], turn["text"]) for turn in result["turns"]]
     assert [speaker for speaker, _ in turns] == ["caller", "agent"] * len(CALL)
-    assert service.replay("replayed", turns) == {**result, "call_id": "replayed"}
+    assert replay(service, "replayed", turns) == {**result, "call_id": "replayed"}
     call = menpai.Call("bot")
     assert [call.hear(text, speaker) for speaker, text in turns][-1] == result
 
@@ -61,23 +61,23 @@ def test_calls_share_an_address_row_and_a_correction_changes_no_row(service, db_
 
 
 def test_replaying_again_adds_only_what_is_new(service, db_url):
-    start = service.replay("c", TRANSCRIPT[:2])
-    whole = service.replay("c", TRANSCRIPT)
-    assert service.replay("c", TRANSCRIPT) == whole
-    assert service.replay("c", TRANSCRIPT[:2]) == start
+    start = replay(service, "c", TRANSCRIPT[:2])
+    whole = replay(service, "c", TRANSCRIPT)
+    assert replay(service, "c", TRANSCRIPT) == whole
+    assert replay(service, "c", TRANSCRIPT[:2]) == start
     assert rows(db_url, "SELECT speaker, text FROM turns ORDER BY position") == TRANSCRIPT
 
 
 def test_another_call_under_a_stored_id_overwrites_nothing(service):
-    stored = service.replay("c", TRANSCRIPT)
-    with pytest.raises(ConflictError, match="turn 2 differs"):
-        service.replay("c", [TRANSCRIPT[0], ("caller", "杭州西湖区")])
+    stored = replay(service, "c", TRANSCRIPT)
+    with pytest.raises(ConflictError, match="different calls are stored as c"):
+        replay(service, "c", [TRANSCRIPT[0], ("caller", "杭州西湖区")])
     assert service.result("c") == stored
 
 
 def test_a_refused_transcript_and_a_look_at_a_call_store_nothing(service, db_url):
-    with pytest.raises(menpai.InputError, match=r"turn 4: .* limit"):
-        service.replay("c", [*TRANSCRIPT, ("caller", "路" * 2001)])
+    with pytest.raises(menpai.InputError, match="limit is 2000"):
+        replay(service, "c", [*TRANSCRIPT, ("caller", "路" * 2001)])
     assert service.result("c")["turns"] == []
     assert rows(db_url, "SELECT id FROM calls UNION SELECT call_id FROM turns") == []
 
@@ -85,7 +85,7 @@ def test_a_refused_transcript_and_a_look_at_a_call_store_nothing(service, db_url
 @pytest.mark.parametrize("stored_before", [[], TRANSCRIPT[:1]])
 def test_a_stale_write_is_rejected(service, db_url, stored_before):
     if stored_before:
-        service.replay("c", stored_before)
+        replay(service, "c", stored_before)
     engine = open_database(db_url)
     with transaction(engine) as connection:
         stale = records.load(connection, "c")

@@ -8,6 +8,7 @@ from menpai import language
 from menpai.call import assemble
 from menpai.configuration import configuration
 from menpai.gazetteer import listed, paths
+from menpai.provenance import provenance
 
 PLACES = "名称,区划,别名\n翠竹苑,杭州市余杭区,翠竹小区\n荆长大道,杭州市余杭区,\n"
 CACHED = (configuration, language.lines, listed.listed, paths.resolve, assemble._address)
@@ -124,3 +125,25 @@ def test_a_mistake_is_named(configure, settings, lines, cause):
     configure(settings, lines=lines)
     with pytest.raises(menpai.InputError, match=cause):
         heard("杭州")
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ("ask_for: [name]\nask_for: [phone]", "line 2: ask_for is given twice"),
+        ("deliverable:\n  down_to: town\n  down_to: city", "line 3: down_to is given twice"),
+        ("deliverable: {any_of: [[]]}", "no empty one"),
+    ],
+)
+def test_a_rule_that_would_be_lost_is_an_error(configure, settings, cause):
+    configure(settings)
+    with pytest.raises(menpai.InputError, match=cause):
+        menpai.parse("杭州市余杭区")
+
+
+def test_a_changed_places_file_changes_the_provenance(configure):
+    configure("places: places.csv", places=PLACES)
+    before = provenance()
+    assert provenance() == before
+    configure("places: places.csv", places=PLACES.replace("翠竹小区", "翠竹花园"))
+    assert provenance() != before

@@ -9,7 +9,7 @@ from sqlalchemy import create_engine
 
 from menpai_db.tables import calls
 from tests.menpai_cli.commands import objects, run
-from tests.running import ADDRESS
+from tests.running import ADDRESS, replay
 
 # In Beijing: 23:30 on 1 March, and 00:30 on 2 and 3 March.
 BEGAN = {"=1+1": (1, 15), "3-2": (1, 16), "0571": (2, 16)}
@@ -17,10 +17,10 @@ BEGAN = {"=1+1": (1, 15), "3-2": (1, 16), "0571": (2, 16)}
 
 @pytest.fixture(autouse=True)
 def stored(service, db_url):
-    service.replay("=1+1", [("caller", ADDRESS)])
+    replay(service, "=1+1", [("caller", ADDRESS)])
     service.confirm("=1+1", "yes")
-    service.replay("3-2", [("caller", "长沙市")])
-    service.replay("0571", [("caller", "你好")])
+    replay(service, "3-2", [("caller", "长沙市")])
+    replay(service, "0571", [("caller", "你好")])
     engine = create_engine(db_url, future=True)
     with engine.begin() as connection:
         for call_id, (day, hour) in BEGAN.items():

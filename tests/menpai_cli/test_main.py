@@ -11,7 +11,7 @@ def test_one_address_imports_nothing_that_only_other_work_needs():
     heavy = [
         "charset_normalizer",
         "jinja2",
-        "menpai.io.tables",
+        "menpai.io.files",
         "rasa",
         "rich.console",
         "sqlalchemy",

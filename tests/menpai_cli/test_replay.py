@@ -8,7 +8,7 @@ import pytest
 from menpai.io import files
 from menpai_db.archive import Job
 from tests.menpai_cli.commands import EXAMPLES, TRANSCRIPTS, json_lines, objects, run, save
-from tests.running import ADDRESS, rows
+from tests.running import ADDRESS, replay, rows
 
 CALLS = (EXAMPLES / "calls.jsonl").read_text("utf-8")
 GREETING = "坐席：您好，请问送到哪里？\n"
@@ -42,7 +42,7 @@ def test_replay_gives_what_the_call_service_gives(service):
     result = objects(run("replay", EXAMPLES / "calls.jsonl", "--json"))[0]
     turns = [(turn["speaker"], turn["text"]) for turn in result["turns"]]
     assert result == service.result("example-1")
-    assert result == service.replay("other", turns) | {"call_id": "example-1"}
+    assert result == replay(service, "other", turns) | {"call_id": "example-1"}
 
 
 def test_our_own_format_keeps_every_turn_as_given():
@@ -107,12 +107,13 @@ def test_agent_corrects_a_stored_call_and_the_correction_stays(tmp_path, db_url)
     assert stored(db_url) == [("c", 2)]
 
 
-def test_a_call_that_an_agent_has_edited_is_never_redone(tmp_path, service):
+def test_a_call_that_an_agent_has_edited_is_never_redone(tmp_path, service, db_url):
     path = save(tmp_path / "c.txt", "A：喂\nB：长沙")
     run("replay", path)
     service.edit("c", "e1", "road", "枫林三路")
     (result,) = objects(run("replay", path, "--agent", "A", "--json"))
-    assert result["call_id"] != "c" and service.result("c")["address"]["road"] == "枫林三路"
+    assert result == service.result("c") and result["address"]["road"] == "枫林三路"
+    assert stored(db_url) == [("c", 2)]
 
 
 def test_an_interrupted_run_resumes(monkeypatch, db_url):

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, count, islice
 
 from menpai.io.files import File
 from menpai.io.tables.delimited import splittings
@@ -71,7 +71,7 @@ def tables(among: Sequence[Grid], rate: Callable[[list[str]], int]) -> list[Tabl
     found = []
     for grid in among:
         top = enumerate(islice(grid.rows(), TOP_ROWS), 1)
-        fitting = [Table(grid, row.texts(), count) for count, row in top if rate(row.texts())]
+        fitting = [Table(grid, row.texts(), above) for above, row in top if rate(row.texts())]
         found += [max(fitting, key=merit)] if fitting else []
     return [max(found, key=merit)] if found and found[0].grid.separator else found
 
@@ -107,3 +107,8 @@ def column_named(place: str, header: Sequence[str], name: str) -> int:
 
 def listed(header: Sequence[str], columns: Sequence[int]) -> str:
     return ", ".join(f"{column_letters(i)} ({header[i]})".removesuffix(" ()") for i in columns)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    candidates = chain([name], (f"{name}_{number}" for number in count(2)))
+    return next(candidate for candidate in candidates if candidate not in taken)

@@ -14,6 +14,7 @@ from menpai.io.transcripts.calls import (
     shaped,
     unfinished,
 )
+from menpai.limits import InputError
 
 _VENDOR = "Alibaba"
 _WAITING = ("QUEUEING", "RUNNING")
@@ -50,6 +51,8 @@ def read(document: dict[str, Any]) -> list[Transcript]:
     # SUCCESS_WITH_NO_VALID_FRAGMENT is a recording with no speech.
     if not task.status_text.startswith("SUCCESS"):
         raise failed(_VENDOR, task.status_text, task.status_code)
+    if task.status_text == "SUCCESS" and task.result is None:
+        raise InputError(f"an {_VENDOR} task's receipt, and no call; replay its GetTaskResult")
     spoken = (task.result and task.result.sentences) or []
     said = by_channel((s.channel_id, Utterance(s.text, s.speaker_id, s.begin_time)) for s in spoken)
     return [Transcript(said, task.task_id)]

@@ -1,13 +1,16 @@
 """What every reader gives, and the helpers that several of them share."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
-from menpai.limits import MOST_TURNS, InputError
+from menpai.io.tables.rows import cell_text
+from menpai.io.vocabulary import columns_of
+from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError
 
 Shape = TypeVar("Shape")
 # Vendors write a time or a speaker now as a number, and now as a string.
@@ -18,6 +21,11 @@ Label = str | int | float | None
 MOST_LINES = 50 * MOST_TURNS
 
 _SENTENCE = re.compile(r"[^。？！?!\r\n]+[。？！?!]*")
+# For speech with no full stops: up to a comma, or else a particle, but never into a number.
+_PIECE = re.compile(r".{1,200}$|.{1,200}[，,；;\s]|.{1,200}[吗呢吧啊嗯了]|.{1,200}(?!\d)|.{200}")
+# SenseVoice writes <|zh|>, <|Speech|> and the like around each sentence.
+_TAGS = re.compile(r"(?:<\|/?\w{1,20}\|> ?)+")
+NO_FACTS: Mapping[str, str] = MappingProxyType({})
 _FIGURES = "[0-9０-９-]", "[零〇幺一二两三四五六七八九十百千]"
 _UNIT = re.compile("[号號栋棟幢座楼樓层層室弄组組]|单元|單元")
 _LONGEST_BREAK = 0.5
@@ -27,12 +35,22 @@ class Utterance(NamedTuple):
     text: str
     # As the file has it: a role, a number or a name.
     speaker: Label = None
-    # They only order one call's utterances, so their unit is the file's own.
+    # In seconds if the transcript `is_timed`, and otherwise in the file's own unit.
     start: Time = None
     end: Time = None
+    # It may not have been said, or not by anyone in the call.
+    faint: bool = False
+    # The signs by which `parting` tells one call's rows from another's.
+    order: Time = None
+    facts: Mapping[str, str] = NO_FACTS
+    missing_id: Literal["blank", "null"] | None = None
+    scattered: bool = False
+    place: str = ""
 
 
 class Transcript(NamedTuple):
+    """All that a file has under one id, which may prove to be several calls."""
+
     utterances: Sequence[Utterance]
     call_id: str | None = None
     # The recording's name, which unlike an id is often used again.
@@ -41,6 +59,10 @@ class Transcript(NamedTuple):
     # Its turns are kept as they are, blank ones too, so that offsets and indexes hold.
     verbatim: bool = False
     remark: str | None = None
+    facts: Mapping[str, str] = NO_FACTS
+    began: Time = None
+    # It is in the file's order, with times in seconds. Otherwise it is one recording's.
+    is_timed: bool = False
 
 
 class Fault(NamedTuple):
@@ -74,7 +96,23 @@ def too_many_lines(place: str) -> Fault:
 
 def sentences(text: str) -> list[Utterance]:
     """For a whole call in one string, which would be too long for one turn."""
-    return [Utterance(found[0]) for found in islice(_SENTENCE.finditer(text), MOST_LINES)]
+    pieces = (
+        piece
+        for found in _SENTENCE.finditer(_TAGS.sub("\n", text))
+        for piece in (_PIECE.findall(found[0]) if len(found[0]) > LONGEST_TURN else [found[0]])
+    )
+    return list(map(Utterance, islice(pieces, MOST_LINES)))
+
+
+def untagged(text: str) -> str:
+    return _TAGS.sub("", text)
+
+
+def is_preview(turn: Mapping[str, object]) -> bool:
+    """Whether one of its keys says that the recogniser had not finished the sentence."""
+    names, values = list(turn), [cell_text(value).lower() for value in turn.values()]
+    unfinished = any(values[i] in ("false", "0", "否") for i in columns_of("is_final", names))
+    return unfinished or any(values[i] in ("true", "1") for i in columns_of("is_partial", names))
 
 
 def by_channel(spoken: Iterable[tuple[Label, Utterance]]) -> list[Utterance]:
@@ -106,6 +144,8 @@ def _joined(run: Sequence[Utterance]) -> Utterance:
 
 
 def _goes_on(before: Utterance, after: Utterance) -> bool:
+    if before.faint or after.faint:
+        return False
     if before.speaker != after.speaker or before.end is None or after.start is None:
         return False
     if abs(after.start - before.end) > _LONGEST_BREAK:

@@ -8,18 +8,21 @@ from typing import Any
 from menpai.io.files import File
 from menpai.io.json_files import Item, json_items
 from menpai.io.tables.reading import Table
-from menpai.io.tables.rows import Grid, Row, cell_text
+from menpai.io.tables.rows import MOST_COLUMNS, Grid, Row, cell_text
 from menpai.io.transcripts import (
     alibaba_bailian,
     alibaba_files,
     alibaba_tickets,
     amazon,
+    amazon_transcribe,
     funasr,
     funasr_stream,
+    huawei,
     iflytek,
     native,
     table,
     tencent,
+    volcengine,
     whisper,
 )
 from menpai.io.transcripts.calls import Fault, Transcript
@@ -28,19 +31,22 @@ from menpai.limits import InputError
 
 _READERS = (
     native, alibaba_tickets, alibaba_bailian, tencent, alibaba_files, iflytek, whisper, funasr,
-    amazon,
+    amazon, amazon_transcribe, volcengine,
 )  # fmt: skip
+# One call of theirs takes many documents.
+_LOG_READERS = (funasr_stream, huawei)
 # The first lines of a log may be broken, or say nothing.
 _FIRST_ITEMS = 3
 
 
 def read(file: File, chosen: Mapping[str, str]) -> Iterator[Transcript | Fault]:
     first = list(_objects(islice(json_items(file), _FIRST_ITEMS)))
-    if any(map(funasr_stream.fits, first)):
-        yield from funasr_stream.read(json_items(file))
-        return
-    header = list(dict.fromkeys(key for document in first for key in document))
-    if not any(map(_reader, first)) and rate(header, chosen) > 1:
+    for log_reader in _LOG_READERS:
+        if any(map(log_reader.fits, first)):
+            yield from log_reader.read(json_items(file))
+            return
+    if not any(map(_reader, first)) and rate(_keys(first), chosen) > 1:
+        header = _keys(_objects(json_items(file)))
         yield from table.read(
             file.name, Table(Grid(lambda: _rows(file, header)), header, 0), chosen
         )
@@ -75,6 +81,11 @@ def _unknown(document: dict[str, Any]) -> str:
     keys = ", ".join(key[:30] for key in islice(document, 8)) or "none"
     hint = "; for written addresses, use `menpai parse --file`" if "text" in document else ""
     return f"no `turns`, and not in a vendor's format that menpai knows (its keys: {keys}){hint}"
+
+
+def _keys(documents: Iterable[dict[str, Any]]) -> list[str]:
+    keys = dict.fromkeys(key for document in documents for key in document)
+    return list(islice(keys, MOST_COLUMNS))
 
 
 def _objects(items: Iterable[Item]) -> Iterator[dict[str, Any]]:

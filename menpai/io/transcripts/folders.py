@@ -4,13 +4,12 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from menpai.io.files import name_of
+from menpai.io.files import NEEDS_TRANSCRIPT, RECORDING_SUFFIXES, name_of
 from menpai.io.transcripts.calls import Fault
 
 # What lies beside transcripts in an archive, and what menpai itself may have written there.
 _OTHER_SUFFIXES = (
-    ".wav", ".mp3", ".pcm", ".m4a", ".aac", ".amr", ".flac", ".ogg", ".opus", ".wma", ".v3",
-    ".vox", ".mp4", ".png", ".jpg", ".html", ".md", ".ini", ".db", ".db-wal", ".db-shm",
+    *RECORDING_SUFFIXES, ".png", ".jpg", ".html", ".md", ".ini", ".db", ".db-wal", ".db-shm",
 )  # fmt: skip
 # Hidden files, Excel's lock files, and what macOS adds to a zip archive.
 _OTHER_PREFIXES = (".", "~$", "__MACOSX")
@@ -22,6 +21,8 @@ def files_in(paths: Iterable[Path]) -> Iterator[Path | Fault]:
             yield path
         elif found := list(_below(path)):
             yield from found
+        elif any(file.suffix.lower() in RECORDING_SUFFIXES for file in path.rglob("*")):
+            yield Fault(name_of(path), f"the folder holds only recordings; {NEEDS_TRANSCRIPT}")
         else:
             yield Fault(name_of(path), "the folder holds no transcripts")
 

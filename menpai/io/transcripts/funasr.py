@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from menpai.io.transcripts.calls import Label, Time, Transcript, Utterance, sentences, shaped
 
-# Without a punctuation model, a space follows every character. SenseVoice adds <|zh|> and the like.
-_NOT_SAID = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])|<\|\w{1,20}\|>")
+# Without a punctuation model, a space follows every character.
+_NOT_SAID = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])")
 _MADE_UP_KEY = "rand_key_"
 
 

@@ -31,7 +31,10 @@ class _Recording:
     def hear(self, message: _Message) -> None:
         # The servers disagree about `is_final`, so it is the mode that ends a sentence.
         if message.mode.endswith("offline"):
-            self.said.append(Utterance(spoken(message.text), message.spk_name))
+            text = spoken(message.text)
+            # In plain offline mode, one message may hold a whole recording.
+            said = sentences(text) if message.mode == "offline" else [Utterance(text)]
+            self.said += [each._replace(speaker=message.spk_name) for each in said]
             self.increments.clear()
         else:
             self.increments.append(message.text or "")

@@ -71,9 +71,11 @@ class _OldRow(Struct):
 
 
 def fits(document: dict[str, Any]) -> bool:
-    keys = {"orderInfo", "orderResult", "lattice", "lattice2", "descInfo", "err_no"}
+    keys = {"orderInfo", "orderResult", "lattice", "lattice2", "descInfo"}
     has_rows = isinstance(rows := document.get("data"), str) and '"onebest"' in rows
-    return has_rows or bool(keys & {*document, *_content(document)})
+    # Other vendors have `err_no` too.
+    is_old = {"ok", "err_no"} <= document.keys()
+    return has_rows or is_old or bool(keys & {*document, *_content(document)})
 
 
 def read(document: dict[str, Any]) -> list[Transcript]:

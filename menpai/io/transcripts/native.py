@@ -4,8 +4,16 @@ from typing import Any
 
 from msgspec import Struct
 
-from menpai.io.transcripts.calls import Label, Transcript, Utterance, shaped
-from menpai.limits import check_id
+from menpai.io.tables.rows import cell_text
+from menpai.io.transcripts.calls import Label, Transcript, Utterance, is_preview, shaped
+from menpai.io.transcripts.speakers import key_of, named_role
+from menpai.io.transcripts.times import is_dated, moment
+from menpai.io.vocabulary import columns_of
+from menpai.limits import InputError, check_id
+from menpai.result import CallResult
+
+# A result or an export can be replayed, and its keys are no facts of the user's.
+_OURS = {*CallResult.__annotations__, "began_at", "created_at", "updated_at"}
 
 
 class _Turn(Struct):
@@ -16,6 +24,8 @@ class _Turn(Struct):
 class _Call(Struct):
     turns: list[_Turn]
     call_id: str | int | None = None
+    began_at: str | float | None = None
+    meta: dict[str, Label | bool] | None = None
 
 
 def fits(document: dict[str, Any]) -> bool:
@@ -26,4 +36,23 @@ def read(document: dict[str, Any]) -> list[Transcript]:
     call = shaped(document, _Call)
     if (call_id := None if call.call_id is None else str(call.call_id)) is not None:
         check_id(call_id, "the call's id")
-    return [Transcript([Utterance(t.text, t.speaker) for t in call.turns], call_id, verbatim=True)]
+    began = moment(call.began_at)
+    if call.began_at is not None and not is_dated(began or 0):
+        raise InputError("`began_at` must be a date and a time, such as 2026-03-01T09:30:00+08:00")
+    said = [
+        Utterance(turn.text, _speaker(given) if turn.speaker is None else turn.speaker)
+        for turn, given in zip(call.turns, document["turns"], strict=True)
+        if not is_preview(given)
+    ]
+    own = {k: v for k, v in document.items() if k not in _OURS and isinstance(v, str | int | float)}
+    facts = {k: cell_text(v) for k, v in (own | (call.meta or {})).items() if v is not None}
+    return [Transcript(said, call_id, verbatim=True, facts=facts, began=began)]
+
+
+def _speaker(turn: dict[str, Any]) -> Label:
+    """Under another name, such as `role`. To pass it over would give an agent the caller's word."""
+    others = {key: cell_text(value) for key, value in turn.items() if key != "text" and value != []}
+    values = list(others.values())
+    named = [values[column] for column in columns_of("speaker", list(others))]
+    roles = [value for value in values if len(value) < 20 and named_role(key_of(value))]
+    return next(iter([value for value in named if value in roles] or named or roles), None)

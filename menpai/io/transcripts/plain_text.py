@@ -1,18 +1,57 @@
-"""Plain text, with a speaker before each turn."""
+"""Plain text, with a speaker before each turn, and perhaps a heading above each call."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import dropwhile, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import dropwhile, islice, pairwise
+from typing import Literal, NamedTuple
 
-from menpai.io.files import File, Line
+from menpai.io.files import File
 from menpai.io.tables.reading import fold
 from menpai.io.tables.rows import TOP_ROWS
-from menpai.io.transcripts import prefixes, tencent
+from menpai.io.transcripts import parting, prefixes, tencent
 from menpai.io.transcripts.calls import MOST_LINES, Fault, Transcript, Utterance, too_many_lines
-from menpai.io.transcripts.times import over_midnight
-from menpai.io.vocabulary import any_of
+from menpai.io.transcripts.facts import kind_of
+from menpai.io.transcripts.times import DATE
+from menpai.io.vocabulary import any_of, is_nothing
+from menpai.limits import InputError
 
-_RULE = re.compile(r"[-=*_—]{3,}")
+_RULE = re.compile(r"[-=*_—─━~]{3,}")
+_FRAMED = re.compile(r"[-=*_—─━~]{2,}.{1,80}?[-=*_—─━~]{2,}|#{1,6} .+")
+_BARE_DATE = re.compile(rf"({DATE})\s*(?:(?:星期|周).)?")
+_FACT = re.compile(r"([^\W\d_][\w ]{0,19}?) ?[:：]\s*(.*?)\s*(?=[\s|，,；;][^\W\d_]{2,12}[:：]|$)")
+_LONGEST_HEADING = 300
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+    label: str | None
+    # A `sure` line heads a call. A `ticket` and a `perhaps` may, and the second may also be said.
+    kind: Literal["turn", "sure", "ticket", "perhaps", "other"]
+    facts: dict[str, str]
+
+    @property
+    def shape(self) -> str:
+        return self.label or self.text
+
+
+@dataclass
+class _Section:
+    heading: list[_Line] = field(default_factory=list)
+    # From the first turn on.
+    body: list[_Line] = field(default_factory=list)
+    noted: dict[str, str] = field(default_factory=dict)
+    fault: str | None = None
+
+    @property
+    def facts(self) -> dict[str, str]:
+        return {name: value for line in self.heading for name, value in line.facts.items()}
+
+    @property
+    def opening(self) -> Utterance:
+        texts = [line.text for line in self.body[:2]]
+        return next(iter(_spoken(texts, {self.body[0].label or ""})), Utterance(""))
 
 
 def fits(file: File) -> bool:
@@ -21,42 +60,118 @@ def fits(file: File) -> bool:
 
 
 def read(file: File) -> Iterator[Transcript | Fault]:
-    for call_id, lines in _calls(file.lines()):
-        texts, place = [line.text for line in lines], lines[0].place
-        if len(lines) > MOST_LINES:
+    for call in _calls(_sections(_line(*line) for line in file.numbered_lines())):
+        place = f"{file.name}, line {(call.body or call.heading)[0].number}"
+        facts = call.facts
+        call_id = _take_id(facts)
+        if len(call.body) > MOST_LINES:
             yield too_many_lines(place)
-        elif timed := list(dropwhile(lambda text: not tencent.LINE.fullmatch(text), texts)):
-            yield Transcript(tencent.result_lines("\n".join(timed)), call_id, place=place)
-        elif speakers := prefixes.speakers_in(texts):
-            yield Transcript(over_midnight(_spoken(texts, speakers)), call_id, place=place)
+        elif call.fault:
+            yield Fault(place, call.fault)
+        elif call.body:
+            said, remark = _without_footer(call.body)
+            facts = call.noted | facts
+            yield Transcript(said, call_id, None, place, remark=remark, facts=facts, is_timed=True)
         elif call_id:
             yield Fault(place, "no line of this call begins with a speaker")
 
 
-def _spoken(lines: list[str], speakers: set[str]) -> list[Utterance]:
-    """What stands above the first speaker is a title, and may well name a place."""
-
-    def is_title(line: str) -> bool:
-        label, start, rest, _ = prefixes.split_prefix(line)
-        if label is None:
-            return start is None or bool(rest)
-        return label not in speakers and prefixes.is_fact(label)
-
-    return list(prefixes.utterances(dropwhile(is_title, lines), speakers))
+def _take_id(facts: dict[str, str]) -> str | None:
+    for kind in "id", "ticket":
+        for name in facts:
+            if any_of("headers", kind).fullmatch(fold(name)):
+                return facts.pop(name).split()[0]
+    return None
 
 
-def _calls(lines: Iterable[Line]) -> Iterator[tuple[str | None, list[Line]]]:
-    """A line such as 通话ID：c-001 begins a call, and a rule ends one."""
-    call_id, taken = None, list[Line]()
+def _line(number: int, text: str) -> _Line:
+    label, start, rest, _ = prefixes.split_prefix(text)
+    if (label and prefixes.is_speaker(label)) or tencent.LINE.fullmatch(text):
+        return _Line(number, text, label, "turn", {})
+    inner = text.strip("-=*_—─━~#【】[] ")[:_LONGEST_HEADING]
+    facts = {name: value for name, value in _FACT.findall(inner) if not is_nothing(value)}
+    if day := _BARE_DATE.fullmatch(inner):
+        facts = {"日期": day[1]}
+
+    def names(kind: str) -> bool:
+        return any(any_of("headers", kind).fullmatch(fold(name)) for name in facts)
+
+    is_title = any_of("headers", "title").fullmatch(fold(inner))
+    if _RULE.fullmatch(text) or is_title or day or names("id") or names("heading"):
+        return _Line(number, text, label, "sure", facts)
+    if names("ticket") or _FRAMED.fullmatch(text):
+        return _Line(number, text, label, "ticket", facts)
+    if any(map(kind_of, facts)):
+        return _Line(number, text, label, "perhaps", facts)
+    is_turn = not prefixes.is_fact(label) if label else start is not None and not rest
+    return _Line(number, text, label, "turn" if is_turn else "other", facts)
+
+
+def _sections(lines: Iterator[_Line]) -> Iterator[_Section]:
+    """Cut above each line that may head a call."""
+    section = _Section()
+    usual: set[str] = set()
     for line in lines:
-        label, _, rest, _ = prefixes.split_prefix(line.text)
-        names_call = bool(label and rest and any_of("headers", "id").fullmatch(fold(label)))
-        if not (names_call or _RULE.fullmatch(line.text)):
-            taken += [line] if len(taken) <= MOST_LINES else []
-            continue
-        if prefixes.speakers_in(line.text for line in taken):
-            yield call_id, taken
-            call_id = None
-        call_id, taken = rest.split()[0] if names_call else call_id, []
-    if taken:
-        yield call_id, taken
+        if section.body and line.kind in ("sure", "ticket", "perhaps"):
+            # Headings repeat the first one's shape, which may begin with any line.
+            usual = usual or {each.shape for each in section.heading}
+            above: list[_Line] = []
+            while section.body[-1].kind == "other" and section.body[-1].shape in usual:
+                above.append(section.body.pop())
+            yield section
+            section = _Section(above[::-1])
+        lines_so_far = section.body if section.body or line.kind == "turn" else section.heading
+        if len(lines_so_far) <= MOST_LINES:
+            lines_so_far.append(line)
+    yield section
+
+
+def _calls(sections: Iterator[_Section]) -> Iterator[_Section]:
+    call = next(sections)
+    above = call.facts
+    for section in sections:
+        is_sure = any(line.kind == "sure" for line in section.heading)
+        try:
+            parts = is_sure
+            if section.body:
+                first = call.opening.text
+                parts = parting.heading_parts(above, section.facts, is_sure, first, section.opening)
+        except InputError as error:
+            parts, call.fault = False, str(error)
+        if parts:
+            yield call
+            call, above = section, section.facts
+        elif len(call.body) <= MOST_LINES:
+            for line in section.heading:
+                if line.kind in ("sure", "ticket"):
+                    call.noted |= line.facts
+                elif line.shape not in (each.shape for each in call.heading[:TOP_ROWS]):
+                    call.body.append(line)
+            call.body += section.body
+    if call.heading or call.body:
+        yield call
+
+
+def _without_footer(lines: list[_Line]) -> tuple[list[Utterance], str | None]:
+    """The lines below the last speaker may be more of their words, or the company's address."""
+    texts = [line.text for line in lines]
+    speakers = prefixes.speakers_in(texts)
+    last = max((i for i, line in enumerate(lines) if line.label in speakers), default=len(lines))
+    if last < len(lines) and not prefixes.split_prefix(texts[last]).rest:
+        last += 1
+    gaps = [b.number - a.number for a, b in pairwise(lines)]
+    usual = min(gaps[:last], default=1)
+    for index in range(last + 1, len(lines)):
+        if any_of("speakers", "footer").search(texts[index]):
+            remark = f"line {lines[index].number} and those below it are left out, as a footer"
+            return _spoken(texts[:index], speakers), remark
+        if gaps[index - 1] > usual:
+            apart = [Utterance(text, faint=True) for text in texts[index:]]
+            return _spoken(texts[:index], speakers) + apart, None
+    return _spoken(texts, speakers), None
+
+
+def _spoken(texts: Sequence[str], speakers: set[str]) -> list[Utterance]:
+    if timed := list(dropwhile(lambda text: not tencent.LINE.fullmatch(text), texts)):
+        return tencent.result_lines("\n".join(timed))
+    return list(prefixes.utterances(texts, speakers))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from menpai.io.tables.reading import fold
 from menpai.io.transcripts.calls import Time, Utterance
-from menpai.io.transcripts.speakers import key_of, named_role
+from menpai.io.transcripts.speakers import is_system, key_of, named_role
 from menpai.io.transcripts.times import CLOCK, DATE, moment
 from menpai.io.vocabulary import any_of
 
@@ -62,6 +62,8 @@ def is_fact(label: str) -> bool:
 def is_speaker(label: str) -> bool:
     """A role, a number or a letter. Other names count only if they recur."""
     key = key_of(label)
+    if is_system(label) and not is_fact(label):
+        return True
     if role := named_role(key):
         beside = re.sub("[^一-鿿]", "", any_of("speakers", role).sub("", key))
         return len(beside) <= _LONGEST_NAME_BESIDE_ROLE and not is_fact(label)
@@ -129,5 +131,5 @@ def _inline() -> re.Pattern[str]:
         any_of("speakers", kind).pattern for kind in ("agent", "caller", "numbered")
     )
     role = rf"(?<![的a-z])(?!先生|女士)(?:{agent}|{caller})\d{{0,6}}"
-    label = rf"{role}|(?:{numbered})[ _]?\d\d?|(?<=[\s。？！?!])[AB]"
+    label = rf"{role}|(?:{numbered})[ _]?\d\d?|(?<=[\s。？！?!])(?:[AB]|系统)"
     return re.compile(rf"(?:\[{CLOCK}\] ?)?(?:{label}) ?[:：]", re.IGNORECASE)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -14,19 +15,40 @@ from menpai.io.files import STANDARD_INPUT, File, read_file
 from menpai.io.json_files import is_json
 from menpai.io.tables import delimited
 from menpai.io.tables.reading import grids, tables
-from menpai.io.transcripts import documents, plain_text, subtitles, table
-from menpai.io.transcripts.calls import Fault, Transcript
-from menpai.io.transcripts.speakers import key_of, named_role, roles
-from menpai.io.transcripts.table_columns import rate
-from menpai.io.transcripts.times import in_order
-from menpai.limits import LONGEST_ID, LONGEST_TURN, MOST_TURNS, InputError, check_id, check_text
+from menpai.io.tables.rows import TOP_ROWS, Grid
+from menpai.io.transcripts import (
+    documents,
+    parting,
+    plain_text,
+    prefixes,
+    subtitles,
+    table,
+    tencent,
+)
+from menpai.io.transcripts.calls import NO_FACTS, Fault, Transcript, Utterance, sentences, untagged
+from menpai.io.transcripts.speakers import is_system, key_of, named_role, roles
+from menpai.io.transcripts.table_columns import KINDS, rate
+from menpai.io.transcripts.times import to_datetime
+from menpai.io.vocabulary import any_of
+from menpai.limits import (
+    LONGEST_ID,
+    LONGEST_META,
+    LONGEST_TURN,
+    MOST_TURNS,
+    InputError,
+    check_id,
+    check_text,
+)
 from menpai.result import Speaker
 
-_MARK_DIGITS = 10
+MARK_DIGITS = 10
+
 _UNKNOWN = (
     "not a transcript that menpai knows: no line begins with a speaker, as in 客户：…, and no "
     "header names a column of text; if it is a table, name that column with --column text=NAME"
 )
+_UNKNOWN_SHEET = "no header names a column of text; rename it, or delete or hide the sheet"
+_LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -36,16 +58,37 @@ class Choices:
     agents: Sequence[str] = ()
     columns: Mapping[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if unknown := self.columns.keys() - KINDS:
+            raise InputError(f"a column holds one of {', '.join(KINDS)}, and not {min(unknown)}")
+
+
+class Faint(NamedTuple):
+    """Words that are not believed, and how many turns came before them."""
+
+    position: int
+    speaker: Speaker | None
+    text: str
+
 
 class Call(NamedTuple):
     place: str
-    # To store it under: its own id, and the one for when a different call has that.
+    # To store it under: its own id, and those for when a different call has that.
     ids: tuple[str, ...]
-    turns: list[tuple[Speaker | None, str]]
-    # Whether the id and the speakers were stated, and not worked out.
-    identified: bool
-    knows_speakers: bool
-    remarks: list[str]
+    turns: Sequence[tuple[Speaker | None, str]]
+    # Its id is stated, and not a file's name, so a transcript that begins alike is this call.
+    identified: bool = True
+    # Its speakers are stated, and not guessed, so they overrule those that are stored.
+    knows_speakers: bool = True
+    remarks: Sequence[str] = ()
+    began_at: datetime | None = None
+    meta: Mapping[str, str] = NO_FACTS
+    faint: Sequence[Faint] = ()
+
+
+def twin_prefix(call_id: str) -> str:
+    """How the id begins that a different call with this id is stored under."""
+    return f"{call_id[: LONGEST_ID - MARK_DIGITS - 1]}~"
 
 
 def read_calls(path: Path, choices: Choices) -> Iterator[Call | Fault]:
@@ -56,7 +99,7 @@ def read_calls(path: Path, choices: Choices) -> Iterator[Call | Fault]:
 
 
 def calls_in(file: File, choices: Choices, name: str | None = None) -> Iterator[Call | Fault]:
-    found = _transcripts(file, choices.columns)
+    found = (call for each in _transcripts(file, choices.columns) for call in _parted(each))
     if not (first := list(islice(found, 2))):
         raise InputError(f"{file.name}: it holds no calls")
     for item in chain(first, found):
@@ -69,6 +112,16 @@ def calls_in(file: File, choices: Choices, name: str | None = None) -> Iterator[
             yield Fault(item.place, str(error))
 
 
+def _parted(found: Transcript | Fault) -> Sequence[Transcript | Fault]:
+    if isinstance(found, Fault):
+        return [found]
+    said = [each for each in found.utterances if not is_system(each.speaker)]
+    try:
+        return parting.calls_of(found._replace(utterances=said))
+    except InputError as error:
+        return [Fault(found.place, str(error))]
+
+
 def _transcripts(file: File, chosen: Mapping[str, str]) -> Iterator[Transcript | Fault]:
     if is_json(file):
         yield from documents.read(file, chosen)
@@ -76,7 +129,11 @@ def _transcripts(file: File, chosen: Mapping[str, str]) -> Iterator[Transcript |
     if subtitles.fits(file):
         yield from subtitles.read(file)
         return
-    found = tables(grids(file), partial(rate, chosen=chosen))
+    if tencent.is_callback(file):
+        yield from tencent.read_callbacks(file)
+        return
+    among = grids(file)
+    found = tables(among, partial(rate, chosen=chosen))
     # In plain text, a line such as 通话记录 is a title.
     is_table = found and (found[0].width > 1 or file.suffix in delimited.SUFFIXES)
     if not is_table and plain_text.fits(file):
@@ -90,31 +147,84 @@ def _transcripts(file: File, chosen: Mapping[str, str]) -> Iterator[Transcript |
             yield from table.read(place, each, chosen)
         except InputError as error:
             yield Fault("", str(error))
+    known = {each.grid.sheet for each in found}
+    for grid in among:
+        if grid.sheet not in known and _may_hold_calls(grid):
+            yield Fault(f"{file.name}, sheet {grid.sheet}", _UNKNOWN_SHEET)
+
+
+def _may_hold_calls(grid: Grid) -> bool:
+    """A sheet of notes is one column, with no speaker and no address."""
+    top = [list(filter(None, row.texts())) for row in islice(grid.rows(), TOP_ROWS)]
+    cells = [cell for row in top for cell in row]
+    has_address = any(map(any_of("headers", "address_cell").search, cells))
+    return has_address or sum(len(row) > 1 for row in top) > 1 or bool(prefixes.speakers_in(cells))
 
 
 def _call(transcript: Transcript, agents: Sequence[str], file_name: str, alone: bool) -> Call:
-    said = transcript.utterances
-    if not transcript.verbatim:
-        said = [u._replace(text=u.text.strip()) for u in in_order(said) if u.text.strip()]
-    if len(said) > MOST_TURNS:
-        raise InputError(f"the call has {len(said)} turns, and the limit is {MOST_TURNS}")
-    for number, utterance in enumerate(said, 1):
+    heard = transcript.utterances if transcript.verbatim else list(_tidied(transcript.utterances))
+    said = [utterance for utterance in heard if not utterance.faint]
+    if len(heard) > MOST_TURNS:
+        raise InputError(f"the call has {len(heard)} turns, and the limit is {MOST_TURNS}")
+    for number, utterance in enumerate(heard, 1):
         check_text(utterance.text, f"turn {number}", LONGEST_TURN)
     role = roles(said, agents)
+    turns: list[tuple[Speaker | None, str]] = []
+    faint = []
+    for utterance in heard:
+        turn = role.get(key_of(utterance.speaker)), utterance.text
+        if utterance.faint:
+            faint.append(Faint(len(turns), *turn))
+        else:
+            turns.append(turn)
+    meta = _within_limit(transcript.facts)
+
     remarks = [transcript.remark] if transcript.remark else []
     if not said:
         remarks.append("the call has no words")
     if len(role) > 1 and None in role.values():
         remarks.append(f"can't tell which of {', '.join(role)} is the agent; say with --agent")
+    if faint:
+        words = " ".join(each.text for each in faint)[:_LONGEST_QUOTE]
+        remarks.append(f"these words are left out, since they may not have been said: {words}")
+    if lost := transcript.facts.keys() - meta.keys():
+        remarks.append(f"`meta` is limited to {LONGEST_META:,} characters, and lacks {min(lost)}")
 
     call_id = (transcript.call_id or "").strip()
     name = call_id or ((transcript.name or "").strip() or file_name.strip() or "call")[:LONGEST_ID]
     check_id(name, "the call's id")
-    mark = hashlib.sha256(msgspec.json.encode([u.text for u in said])).hexdigest()[:_MARK_DIGITS]
-    marked = f"{name[: LONGEST_ID - _MARK_DIGITS - 1]}~{mark}"
-    ids = (name, marked) if call_id or transcript.name or alone else (marked,)
-    turns = [(role.get(key_of(u.speaker)), u.text) for u in said]
+    ids = _twin_ids(name, [text for _, text in turns], transcript)
+    ids = (name, *ids) if call_id or transcript.name or alone else ids
     stated = bool(transcript.verbatim or agents or role) and bool(
         agents or all(map(named_role, role))
     )
-    return Call(transcript.place, ids, turns, bool(call_id), stated, remarks)
+    began_at = None if transcript.began is None else to_datetime(transcript.began)
+    return Call(transcript.place, ids, turns, bool(call_id), stated, remarks, began_at, meta, faint)
+
+
+def _tidied(said: Sequence[Utterance]) -> Iterator[Utterance]:
+    for whole in said:
+        for piece in sentences(whole.text) if len(whole.text) > LONGEST_TURN else [whole]:
+            if text := untagged(piece.text).strip():
+                yield whole._replace(text=text)
+
+
+def _within_limit(facts: Mapping[str, str]) -> dict[str, str]:
+    """The longest values go first, and none costs the call its address."""
+    kept, room = set(), LONGEST_META
+    for name in sorted(facts, key=lambda name: len(facts[name])):
+        if (room := room - len(name) - len(facts[name])) >= 0:
+            kept.add(name)
+    return {_storable(name): _storable(facts[name]) for name in facts if name in kept}
+
+
+def _storable(text: str) -> str:
+    return text.replace("\0", "\ufffd")
+
+
+def _twin_ids(name: str, texts: list[str], transcript: Transcript) -> tuple[str, ...]:
+    """By its words, and then by its time and facts as well, since two calls may be worded alike."""
+    told = [texts, [texts, transcript.began, dict(transcript.facts)]]
+    told = told if transcript.began or transcript.facts else told[:1]
+    digests = (hashlib.sha256(msgspec.json.encode(each)).hexdigest() for each in told)
+    return tuple(twin_prefix(name) + digest[:MARK_DIGITS] for digest in digests)

@@ -38,6 +38,10 @@ def named_role(key: str) -> Speaker | None:
     return next((role for role in _ROLES if any_of("speakers", role).search(key)), None)
 
 
+def is_system(label: Label) -> bool:
+    return bool(any_of("speakers", "system").fullmatch(key_of(label)))
+
+
 def roles(said: Sequence[Utterance], agents: Collection[str]) -> dict[str, Speaker | None]:
     """By each speaker's key; None where it can't be told. `agents` are the user's labels."""
     found = {key: named_role(key) for u in said if (key := key_of(u.speaker))}

@@ -21,8 +21,11 @@ from menpai.io.transcripts.times import CLOCK, seconds
 
 _TIMING = re.compile(rf"({CLOCK})\s*-->\s*({CLOCK})(?:\s.*)?")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})? ([^<>]{1,40})>")
+# How to pronounce a word. Its closing tag may be left out.
+_READING = re.compile(r"<r[tp]\b[^<>]{0,80}>[^<]*")
 _TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,200}>|\{\\[^{}]{0,80}\}")
 _HEADER = re.compile(r"(WEBVTT|NOTE|STYLE|REGION)\b")
+_MOST_ROLLING_LINES = 4
 
 
 @dataclass
@@ -44,8 +47,8 @@ def read(file: File) -> Iterator[Transcript | Fault]:
     elif broken := next((n for n, line in enumerate(lines, 1) if _is_broken_timing(line)), None):
         yield Fault(f"{file.name}, line {broken}", "the cue's times can't be read")
     else:
-        cues = sorted(_once(_cues(lines)), key=lambda cue: cue.start)
-        yield Transcript(list(with_whole_numbers(_spoken(cues))), place=file.name)
+        cues = _unrolled(_once(_cues(lines)))
+        yield Transcript(list(with_whole_numbers(_spoken(cues))), place=file.name, is_timed=True)
 
 
 def _is_broken_timing(line: str) -> bool:
@@ -79,7 +82,7 @@ def _once(cues: Iterable[_Cue]) -> list[_Cue]:
     highlighted = False
     for cue in cues:
         underlined = any("<u>" in line for line in cue.lines)
-        voiced = (_VOICE.sub(r"[\1]：", line) for line in cue.lines)
+        voiced = (_VOICE.sub(r"[\1]：", _READING.sub("", line)) for line in cue.lines)
         lines = [html.unescape(_TAG.sub("", line)).strip() for line in voiced]
         if kept and lines == kept[-1].lines and (highlighted or underlined):
             kept[-1].end, highlighted = cue.end, True
@@ -87,6 +90,31 @@ def _once(cues: Iterable[_Cue]) -> list[_Cue]:
             kept.append(_Cue(cue.start, cue.end, lines))
             highlighted = underlined
     return kept
+
+
+def _unrolled(cues: list[_Cue]) -> list[_Cue]:
+    """Live captions roll up a line at a time, or grow a word at a time. Each word is kept once.
+
+    One cue that repeats the last is somebody's echo, so most of a file's have to.
+    """
+    rolled = [_repeated_lines(before.lines, cue.lines) for before, cue in pairwise(cues)]
+    grown = [_text(cue).startswith(_text(before)) for before, cue in pairwise(cues)]
+    partly = any(0 < count < len(cue.lines) for count, cue in zip(rolled, cues[1:], strict=True))
+    if partly and 2 * sum(map(bool, rolled)) > len(rolled):
+        for count, cue in zip(rolled, cues[1:], strict=True):
+            del cue.lines[:count]
+    elif sum(grown) > 1 and 2 * sum(grown) > len(grown):
+        return [cue for cue, grows in zip(cues, [*grown, False], strict=True) if not grows]
+    return cues
+
+
+def _repeated_lines(before: list[str], lines: list[str]) -> int:
+    counts = range(min(len(before), len(lines), _MOST_ROLLING_LINES), 0, -1)
+    return next((count for count in counts if before[-count:] == lines[:count]), 0)
+
+
+def _text(cue: _Cue) -> str:
+    return "".join(cue.lines)
 
 
 def _spoken(cues: list[_Cue]) -> Iterator[Utterance]:

@@ -3,7 +3,6 @@
 import re
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from menpai.io.tables.reading import Table
@@ -12,136 +11,122 @@ from menpai.io.transcripts import prefixes
 from menpai.io.transcripts.calls import (
     MOST_LINES,
     Fault,
-    Time,
     Transcript,
     Utterance,
+    is_preview,
     sentences,
     too_many_lines,
 )
+from menpai.io.transcripts.facts import marks_in
+from menpai.io.transcripts.parting import LONG_GAP
 from menpai.io.transcripts.table_columns import Columns, find_columns
-from menpai.io.transcripts.times import moment, over_midnight
-from menpai.limits import InputError
+from menpai.io.transcripts.times import DAY, day_of, is_dated, moment
+from menpai.io.vocabulary import any_of, is_nothing, is_total
 
 _SCIENTIFIC = re.compile(r"\d(\.\d+)?[eE]\+\d+")
 # A spreadsheet keeps 15 digits of a number.
 _ROUNDED = 1e15
 
 
-class _Turn(NamedTuple):
+class _Key(NamedTuple):
+    """What rows are gathered by. `parting` then decides which of them are one call."""
+
+    call_id: str
+    caller: str | None
+    day: int | str | None
+
+
+class _Held(NamedTuple):
     row: Row
-    speaker: str
-    start: Time
-    order: Time
+    # Other calls' rows stand just above it.
+    scattered: bool = False
 
 
 def read(place: str, table: Table, chosen: Mapping[str, str]) -> Iterator[Transcript | Fault]:
     columns = find_columns(place, table, chosen)
     if columns.row_is_call:
-        for row in table.rows():
-            call_id = "" if columns.id is None else row.text(columns.id)
-            if _is_call([row], columns, call_id):
-                yield _transcript([row], columns, call_id)
-        return
-    for call_id, rows, scattered in _by_id(table, columns):
-        if not _is_call(rows, columns, call_id):
-            continue
-        try:
-            for call in _apart([_turn(row, columns) for row in rows], scattered):
-                ordered = all(turn.order is not None for turn in call)
-                call = sorted(call, key=lambda turn: turn.order or 0) if ordered else call
-                yield _transcript([turn.row for turn in call], columns, call_id)
-        except InputError as error:
-            yield Fault(rows[0].place, str(error))
+        groups = ((_id(row, columns), [_Held(row)]) for row in _rows(table, columns))
+    else:
+        groups = (group for group in _gathered(table, columns))
+    for call_id, held in groups:
+        if _is_call([row for row, _ in held], columns, call_id):
+            yield _transcript(held, columns, call_id)
+
+
+def _rows(table: Table, columns: Columns) -> Iterator[Row]:
+    """Without totals, footers and a recogniser's previews."""
+    for row in table.rows():
+        text, speaker = row.text(columns.text), _cell(row, columns.speaker)
+        is_total_row = any(map(is_total, (row.text(0), _cell(row, columns.id), speaker)))
+        is_unspoken = not (speaker or prefixes.split_prefix(text[:200]).label)
+        is_unspoken &= columns.speaker is not None or not _id(row, columns)
+        is_footer = is_unspoken and (is_total(text) or any_of("speakers", "footer").search(text))
+        preview = is_preview({name: row.text(i) for name, i in columns.previews.items()})
+        if row.fault or not ((is_total_row and row.text(0) != text) or is_footer or preview):
+            yield row
+
+
+def _cell(row: Row, column: int | None) -> str:
+    return "" if column is None else row.text(column)
+
+
+def _id(row: Row, columns: Columns) -> str:
+    return "" if is_nothing(text := _cell(row, columns.id)) else text
+
+
+def _facts(row: Row, columns: Columns) -> dict[str, str]:
+    cells = ((name, row.text(column)) for name, column in columns.facts.items())
+    facts = {name: text for name, text in cells if text}
+    if day_of(time := _cell(row, columns.time)):
+        facts.setdefault("日期", time)
+    return facts
 
 
 def _is_call(rows: Sequence[Row], columns: Columns, call_id: str) -> bool:
-    """A silent call still has an id or a speaker, which a row of totals or of units has not."""
+    """A silent call still has an id or a speaker, which a row of units has not."""
     told = [i for i in (columns.text, columns.speaker) if i is not None]
     like_id = re.fullmatch(r"[!-~]+", call_id) and re.search(r"\d", call_id)
     return bool(like_id) or any(row.fault or any(map(row.text, told)) for row in rows)
 
 
-def _keyed(table: Table, columns: Columns) -> Iterator[tuple[tuple[str, ...], Row]]:
-    """Merged cells that were saved as CSV are blank below their first row."""
-    key = [""] * (1 + len(columns.facts))
-    for row in table.rows():
-        own = [row.text(i) if i is not None else "" for i in (columns.id, *columns.facts)]
-        same_call = own[0] in ("", key[0])
-        key = [new or old for new, old in zip(own, key, strict=True)] if same_call else own
-        yield tuple(key), row
+def _keyed(table: Table, columns: Columns) -> Iterator[tuple[_Key, Row]]:
+    """Ids come round again each day, and a month of one id's rows need not be held at once."""
+    key: _Key | None = None
+    before_midnight: set[_Key] = set()
+    for row in _rows(table, columns):
+        call_id, marks = _id(row, columns), marks_in(_facts(row, columns))
+        start = None if columns.time is None else moment(row.value(columns.time))
+        day = int(start // DAY) if start is not None and is_dated(start) else marks.day
+        own = _Key(call_id, marks.caller if columns.id is None else None, day)
+        if key is None or call_id not in ("", key.call_id) or own.caller not in (None, key.caller):
+            key = own
+            if isinstance(day, int) and start is not None and start % DAY < LONG_GAP:
+                eve = own._replace(day=day - 1)
+                key = eve if eve in before_midnight else own
+        if start is not None and start % DAY > DAY - LONG_GAP:
+            before_midnight.add(key)
+        yield key, row
 
 
-def _by_id(table: Table, columns: Columns) -> Iterator[tuple[str, list[Row], bool]]:
-    """Each id with its rows, and whether others stand among them.
-
-    A first pass finds where each id ends, so only the calls that overlap are held.
-    """
+def _gathered(table: Table, columns: Columns) -> Iterator[tuple[str, list[_Held]]]:
+    """A first pass finds where each key ends, so only the calls that overlap are held."""
     last = {key: index for index, (key, _) in enumerate(_keyed(table, columns))}
-    held: OrderedDict[tuple[str, ...], tuple[int, list[Row]]] = OrderedDict()
+    held: OrderedDict[_Key, list[_Held]] = OrderedDict()
+    above = None
     for index, (key, row) in enumerate(_keyed(table, columns)):
-        if len(rows := held.setdefault(key, (index, []))[1]) <= MOST_LINES:
-            rows.append(row)
+        if len(rows := held.setdefault(key, [])) <= MOST_LINES:
+            rows.append(_Held(row, scattered=key != above))
+        above = key
         while held and last[next(iter(held))] <= index:
-            done, (first, rows) = held.popitem(last=False)
-            yield done[0], rows, last.pop(done) - first >= len(rows)
+            done, rows = held.popitem(last=False)
+            del last[done]
+            yield done.call_id, rows
 
 
-def _turn(row: Row, columns: Columns) -> _Turn:
-    start, order = (
-        None if i is None else moment(row.value(i)) for i in (columns.time, columns.order)
-    )
-    return _Turn(row, "" if columns.speaker is None else row.text(columns.speaker), start, order)
-
-
-def _apart(turns: list[_Turn], scattered: bool) -> Iterator[list[_Turn]]:
-    """Calls that share an id are told apart where the numbering or the clock starts again."""
-    if len(turns) > MOST_LINES:
-        raise InputError(too_many_lines("").cause)
-    if scattered and all(turn.start is None and turn.order is None for turn in turns):
-        raise InputError(
-            "other calls stand between the rows of this id, and no time or number says whether "
-            "they are one call; sort the rows by call, with an id for each"
-        )
-    for numbered in _by_numbering(turns):
-        yield from _by_clock(numbered)
-
-
-def _by_numbering(turns: list[_Turn]) -> list[list[_Turn]]:
-    calls, seen = [turns[:1]], {turns[0].order}
-    for before, turn in pairwise(turns):
-        if turn.order is not None and turn.order in seen and turn.order < (before.order or 0):
-            calls.append([])
-            seen = set()
-        # An export may hold a row twice.
-        if turn.order is None or turn.row.cells != before.row.cells:
-            calls[-1].append(turn)
-        seen.add(turn.order)
-    return calls
-
-
-def _by_clock(turns: list[_Turn]) -> list[list[_Turn]]:
-    """Rows that were only sorted another way do not fall into whole dialogues."""
-    runs = [turns[:1]]
-    for before, turn in pairwise(turns):
-        if before.start is not None and turn.start is not None and turn.start < before.start:
-            runs.append([])
-        runs[-1].append(turn)
-    if len(runs) == 1 or any(len({turn.speaker for turn in run}) < 2 for run in runs):
-        return [turns]
-    if len({run[0].start for run in runs}) == 1:
-        return runs
-    if all(
-        (b[0].start or 0) < (a[1].start or 0) and (a[0].start or 0) < (b[1].start or 0)
-        for a, b in pairwise(runs)
-    ):
-        raise InputError(
-            "the time starts again within this id, so it may be several calls; give each its own "
-            "id, or sort the rows by time"
-        )
-    return [turns]
-
-
-def _transcript(rows: Sequence[Row], columns: Columns, call_id: str) -> Transcript | Fault:
+def _transcript(held: Sequence[_Held], columns: Columns, call_id: str) -> Transcript | Fault:
+    rows = [row for row, _ in held]
+    if len(rows) > MOST_LINES:
+        return too_many_lines(rows[0].place)
     for row in rows:
         if cause := row.fault_in(columns.text) or _fault_in_id(row, columns.id):
             return Fault(row.place, cause)
@@ -150,15 +135,43 @@ def _transcript(rows: Sequence[Row], columns: Columns, call_id: str) -> Transcri
     lines = () if labelled else (line for cell in cells for line in cell.splitlines())
     speakers = prefixes.speakers_in(lines)
     said: list[Utterance] = []
-    for row, cell in zip(rows, cells, strict=True):
-        _, speaker, start, _ = _turn(row, columns)
+    for (row, scattered), cell in zip(held, cells, strict=True):
+        whole = _utterance(row, columns)._replace(scattered=scattered)
         if speakers:
             spoken = list(prefixes.utterances(cell.splitlines(), speakers))
+        elif len(rows) == 1 and not labelled:
+            spoken = sentences(cell)
         else:
-            whole_call = len(rows) == 1 and not labelled
-            spoken = sentences(cell) if whole_call else [Utterance(cell, speaker)]
-        said += spoken if columns.row_is_call else [u._replace(start=start) for u in spoken]
-    return Transcript(over_midnight(said), call_id or None, place=rows[0].place)
+            spoken = [whole]
+        if not columns.row_is_call:
+            spoken = [whole._replace(text=u.text, speaker=u.speaker) for u in spoken]
+        said += spoken
+    facts = _facts(rows[0], columns) if columns.row_is_call else {}
+    if columns.row_is_call and (time := _cell(rows[0], columns.time)):
+        facts.setdefault(columns.time_name, time)
+    said = _doubting_the_foot(said) if labelled else said
+    return Transcript(said, call_id or None, place=rows[0].place, facts=facts, is_timed=True)
+
+
+def _utterance(row: Row, columns: Columns) -> Utterance:
+    start, order = (
+        None if i is None else moment(row.value(i)) for i in (columns.time, columns.order)
+    )
+    said = Utterance(row.text(columns.text), _cell(row, columns.speaker), start)
+    said = said._replace(order=order, facts=_facts(row, columns), place=row.place)
+    if columns.id is None or _id(row, columns):
+        return said
+    return said._replace(missing_id="null" if row.text(columns.id) else "blank")
+
+
+def _doubting_the_foot(said: list[Utterance]) -> list[Utterance]:
+    """A last row that has only words, where the others have a speaker, may be anybody's note."""
+    end = len(said)
+    while end and not said[end - 1].speaker and said[end - 1].start is None:
+        end -= 1
+    if not end or not all(each.speaker for each in said[:end]):
+        return said
+    return said[:end] + [each._replace(faint=True, missing_id=None) for each in said[end:]]
 
 
 def _fault_in_id(row: Row, column: int | None) -> str | None:

@@ -1,11 +1,16 @@
-"""Tencent Cloud: DescribeTaskStatus, with or without its wrappers."""
+"""Tencent Cloud: DescribeTaskStatus, with or without its wrappers, or its callback's body."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
+from urllib.parse import parse_qsl
 
 from msgspec import Struct
 
+from menpai.io.files import File
+from menpai.io.json_files import json_value
 from menpai.io.transcripts.calls import (
+    Fault,
     Label,
     Time,
     Transcript,
@@ -15,11 +20,13 @@ from menpai.io.transcripts.calls import (
     shaped,
     unfinished,
 )
+from menpai.limits import InputError
 
 _VENDOR = "Tencent"
 _DONE, _FAILED = 2, 3
 # [minutes:seconds,minutes:seconds,speaker], and then the words.
 LINE = re.compile(r"\[(\d{1,4}):(\d\d?(?:\.\d+)?),[\d:.]{1,20}(?:,(\d{1,4}))?\](.*)")
+_FORM = re.compile(r"\s*\w+=[^\n]*&\w+=")
 
 
 class _Sentence(Struct, rename="pascal"):
@@ -56,6 +63,30 @@ def read(document: dict[str, Any]) -> list[Transcript]:
     said = [Utterance(s.final_sentence or "", s.speaker_id, s.start_ms) for s in detail]
     # Its TaskId recurs on other days, so it is not the call's id.
     return [Transcript(said or result_lines(data.result or ""))]
+
+
+def is_callback(file: File) -> bool:
+    return bool(_FORM.match(file.text[:2000])) and "requestId" in _form(next(file.lines()).text)
+
+
+def read_callbacks(file: File) -> Iterator[Transcript | Fault]:
+    """A form-encoded body on each line."""
+    for place, line in file.lines():
+        try:
+            form = _form(line)
+            if form.get("code", "0") != "0":
+                raise failed(_VENDOR, form["code"], form.get("message"))
+            if "text" not in form:
+                raise InputError(f"not the body of a {_VENDOR} callback")
+            detail = json_value(form.get("resultDetail") or "null")
+            (call,) = read({"Result": form["text"], "ResultDetail": detail})
+            yield call._replace(place=place)
+        except InputError as error:
+            yield Fault(place, str(error))
+
+
+def _form(line: str) -> dict[str, str]:
+    return dict(parse_qsl(line, keep_blank_values=True))
 
 
 def result_lines(result: str) -> list[Utterance]:

@@ -39,6 +39,6 @@ def fits(document: dict[str, Any]) -> bool:
 
 
 def read(document: dict[str, Any]) -> list[Transcript]:
-    heard = [segment for segment in shaped(document, _Output).segments if not segment.is_silence()]
-    said = (Utterance(s.text.strip(), s.speaker, s.start, s.end) for s in heard)
+    segments = shaped(document, _Output).segments
+    said = (Utterance(s.text.strip(), s.speaker, s.start, s.end, s.is_silence()) for s in segments)
     return [Transcript(list(with_whole_numbers(said)))]

@@ -30,8 +30,8 @@ def cells(result: Mapping[str, Any], columns: Sequence[str]) -> list[object]:
     shown = {
         **result,
         **result.get("address", {}),
-        "verdict": labels()["verdicts"].get(result.get("verdict")),
-        "status": labels()["statuses"].get(result.get("status")),
+        "verdict": labels()["verdicts"].get(result.get("verdict", "")),
+        "status": labels()["statuses"].get(result.get("status", "")),
         "question": result["question"]["text"] if doubtful else None,
         "other_addresses": "；".join(result.get("other_addresses", ())),
     }

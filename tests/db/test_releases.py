@@ -117,8 +117,19 @@ def test_a_request_sent_again_changes_nothing(service, db_url, expected):
     before = contents(db_url)
     for call in expected:
         for request in call["requests"]:
-            send(service, call["call_id"], request)
+            if request[0] != "replay":
+                send(service, call["call_id"], request)
     assert contents(db_url) == before
+
+
+def test_a_replayed_call_is_worked_out_again_in_its_own_row(service, db_url, expected):
+    (call,) = (call for call in expected if call["requests"][0][0] == "replay")
+    before = service.versions([call["call_id"]])[call["call_id"]]
+    for _ in range(2):
+        send(service, call["call_id"], call["requests"][0])
+    assert service.versions([call["call_id"]]) == {call["call_id"]: before + 1}
+    assert service.result(call["call_id"])["formatted"] == call["result"]["formatted"]
+    assert len(contents(db_url)["calls"]) == len(expected)
 
 
 def test_each_call_goes_on(service, expected):

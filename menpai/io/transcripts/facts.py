@@ -32,7 +32,8 @@ class Marks(NamedTuple):
         )
 
     def filled_from(self, other: "Marks") -> "Marks":
-        return self._make(b if a is None else a for a, b in zip(self, other, strict=True))
+        stated = {name: value for name, value in self._asdict().items() if value is not None}
+        return other._replace(**stated)
 
 
 @lru_cache(maxsize=2048)

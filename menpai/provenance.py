@@ -1,7 +1,7 @@
 """What results are worked out with, so that stale ones can be told."""
 
 import hashlib
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,8 +14,13 @@ from menpai.limits import InputError
 
 def provenance() -> str:
     """It changes with the release, a model, the configuration, or a file that this names."""
-    used = [version("menpai"), models.paths(), configuration()]
+    used = [_release(), models.paths(), configuration()]
     return hashlib.sha256(msgspec.json.encode(used, enc_hook=_content)).hexdigest()
+
+
+@cache
+def _release() -> str:
+    return version("menpai")
 
 
 def _content(path: Path) -> str:

@@ -47,6 +47,14 @@ def calls_in(tmp_path):
         by_call("手机号", "13800000001", "13800000002"),
         table("日期,通话ID", "20260301,7", ",", "20260302,", ","),
         by_call("通话ID", "1001", ""),
+        by_call("日期", "2026-03-01", "2026-03-02"),
+        table("时间,通话ID", *(f"3/{day}/26 10:0{n},7" for day in "12" for n in "01")),
+        table("日期,通话ID", *(f"3月{day}日 10:0{n},7" for day in "12" for n in "01")),
+        TEXT_A + TEXT_B,
+        f"技能组：售后\n通话ID：a\n{TEXT_A}技能组：售前\n通话ID：b\n来源：{COMPANY}\n{TEXT_B}",
+        "".join(
+            f"通话ID：{n}\n坐席：8001\n主叫号码：{n}\n{t}" for n, t in enumerate([TEXT_A, TEXT_B])
+        ),
         by_call("通话ID", "1001", "NULL"),
         by_call("通话ID", "\\N", "\\N"),
         table("通话ID", "1001", "", "NULL", "NULL"),
@@ -70,7 +78,7 @@ def calls_in(tmp_path):
             *({"date": "2026-03-02", "call_id": 7, "role": who, "text": text} for who, text in B),
         ),
     ],
-    ids=range(26),
+    ids=range(32),
 )
 def test_any_sign_of_another_call_parts_them(calls_in, content):
     assert calls_in(content) == [A, B]
@@ -120,10 +128,11 @@ def test_a_correction_stays_in_its_call(calls_in, content):
         ),
         (f"工单号：A1\n{TEXT_A}工单号：A2\n客户：{CORRECTION}", "a heading"),
         (f"{TEXT_A}-----\n客户：{CORRECTION}", "a heading"),
+        (f"{TEXT_A}坐席：再见\n坐席：喂，您好？\n客户：{CORRECTION}", "a correction follows"),
         (table("通话ID", "c", "", "", ""), "the agent opens anew"),
         (table("通话ID", "c", "c", "", rows=[*ROWS[:2], ROWS[3]]), "the id is missing"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_signs_that_disagree_are_refused_with_the_cause(calls_in, content, sign):
     (fault,) = calls_in(content)
@@ -152,6 +161,8 @@ ONE_CALL = table("通话ID", "c", "c", rows=ROWS[:2])
         f"{ONE_CALL},合计,2\n",
         f"{ONE_CALL}合计,,共2条\n",
         f"{ONE_CALL},,共2条\n",
+        f"{ONE_CALL},合计：2条,\n制表人：王,,\n",
+        f"{TEXT_A}通话时长：00:03:20\n满意度：满意",
         f"{TEXT_A}系统：{COMPANY}",
         f"{TEXT_A}【系统消息】{COMPANY}",
         f"{TEXT_A}公司地址：{COMPANY}",
@@ -170,7 +181,7 @@ ONE_CALL = table("通话ID", "c", "c", rows=ROWS[:2])
         },
         table("is_final", "true", "false", "true", rows=[ROWS[0], "客户,杭州市西", ROWS[1]]),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_only_what_was_said_is_a_turn(calls_in, content):
     assert calls_in(content) == [A]
@@ -196,16 +207,28 @@ def test_python_reads_calls_with_their_time_and_the_users_columns(tmp_path):
         f"通话时间：2026年3月1日 15时30分 主叫号码：13800000001\n{TEXT_A}",
         f'通话ID,开始时间,主叫号码,内容\nc,2026/3/1 下午3:30,13800000001,"{TEXT_A}"',
         table("日期,时间,主叫号码", *["2026-03-01,15:30:00,13800000001"] * 2, rows=ROWS[:2]),
+        table("日期,时间,主叫号码", *["46082,15:30:00,13800000001"] * 2, rows=ROWS[:2]),
         table("呼叫时间,主叫号码", *["20260301153000,13800000001"] * 2, rows=ROWS[:2]),
         {"began_at": "2026-03-01 15:30", "meta": {"主叫号码": "13800000001"}, "turns": []},
         {"start_time": "2026-03-01 15:30", "主叫号码": 13800000001, "turns": []},
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_calls_time_and_number_wherever_they_stand(tmp_path, content):
     (call,) = menpai.read_calls(save(tmp_path / "call", content))
     assert call["began_at"].startswith("2026-03-01T15:30:00")
     assert call["meta"]["主叫号码"] == "13800000001"
+
+
+def test_a_date_that_could_be_two_is_pointed_out(tmp_path):
+    content = table("日期", "01/03/2026", "01/03/2026", rows=ROWS[:2])
+    (call,) = menpai.read_calls(save(tmp_path / "call", content))
+    assert call["began_at"] is None and "01/03/2026 is not used" in call["remarks"][0]
+
+
+def test_a_third_person_who_speaks_first_is_no_heading(calls_in):
+    (turns,) = calls_in(f"李四：{SECOND}\n{TEXT_A}李四：好")
+    assert [text for _, text in turns] == [SECOND, HELLO, FIRST, "好"]
 
 
 def test_python_raises_on_a_bad_file_unless_it_is_told_to_go_on(tmp_path):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from menpai.io.tables.reading import header_key
-from menpai.io.transcripts.times import DAY, day_of, is_dated, moment
+from menpai.io.transcripts.times import DAY, day_of, from_serial, is_dated, moment, unclear_date
 from menpai.io.vocabulary import any_of, is_nothing
 
 Kind = Literal["caller", "callee", "date", "moment"]
@@ -61,8 +61,9 @@ def _marks(kind: Kind, value: str) -> Marks:
     if (began := moment(value)) is not None and is_dated(began):
         # Spreadsheets write a plain date with 00:00:00.
         return Marks(day=int(began // DAY), began=began if began % DAY else None)
+    day = day_of(value) or unclear_date(value)
     # 通话时间 may be how long the call took, so only a date's column counts whatever it holds.
-    return Marks(day=day_of(value) or (value if kind == "date" else None))
+    return Marks(day=day or from_serial(value) or value if kind == "date" else day)
 
 
 def gathered(facts: Iterable[Mapping[str, str]]) -> dict[str, str]:

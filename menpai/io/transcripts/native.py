@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from menpai.io.tables.rows import cell_text
 from menpai.io.transcripts.calls import Label, Transcript, Utterance, is_preview, shaped
-from menpai.io.transcripts.speakers import key_of, named_role
+from menpai.io.transcripts.speakers import is_system, key_of
 from menpai.io.transcripts.times import is_dated, moment
-from menpai.io.vocabulary import columns_of
+from menpai.io.vocabulary import any_of, columns_of
 from menpai.limits import InputError, check_id
 from menpai.result import CallResult
 
@@ -54,5 +54,10 @@ def _speaker(turn: dict[str, Any]) -> Label:
     others = {key: cell_text(value) for key, value in turn.items() if key != "text" and value != []}
     values = list(others.values())
     named = [values[column] for column in columns_of("speaker", list(others))]
-    roles = [value for value in values if len(value) < 20 and named_role(key_of(value))]
+    roles = [value for value in values if _is_role(value)]
     return next(iter([value for value in named if value in roles] or named or roles), None)
+
+
+def _is_role(value: str) -> bool:
+    key = key_of(value)
+    return is_system(key) or any(any_of("speakers", r).fullmatch(key) for r in ("agent", "caller"))

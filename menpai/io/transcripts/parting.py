@@ -7,6 +7,7 @@ another call parts them, and where the signs disagree the call is refused.
 import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
+from functools import partial
 from itertools import accumulate, pairwise
 from statistics import median_low
 
@@ -14,11 +15,13 @@ from menpai.io.transcripts.calls import Time, Transcript, Utterance
 from menpai.io.transcripts.facts import Marks, gathered, marks_in
 from menpai.io.transcripts.speakers import key_of, named_role
 from menpai.io.transcripts.times import DAY, HOUR, from_datetime, in_order, is_dated, over_midnight
-from menpai.io.vocabulary import any_of
+from menpai.io.vocabulary import any_of, columns_of
 from menpai.limits import InputError
 
 # In seconds. Nobody holds the line for the first, and nobody rings again within the second.
 LONG_GAP, _PAUSE = 1800, 15
+
+_OPENS_ANEW = "the agent opens anew"
 
 Run = list[Utterance]
 
@@ -34,7 +37,7 @@ def calls_of(transcript: Transcript) -> list[Transcript]:
         ("the time starts again", _by_clock),
         ("the id is missing", _by_missing_id),
         ("a long time passes", _by_gap),
-        ("a farewell is followed by a greeting", _by_farewell),
+        (_OPENS_ANEW, partial(_by_opening, has_id=bool(transcript.call_id))),
     ]
     said = list(transcript.utterances)
     runs = [said if transcript.is_timed else in_order(said)]
@@ -52,10 +55,12 @@ def heading_parts(
     One that is not sure, such as a ticket's number, may have been noted in the middle of a call.
     """
     shared = above.keys() & heading.keys()
-    differs = any(above[name] != heading[name] for name in shared)
+    differs = [name for name in shared if above[name] != heading[name]]
+    if columns_of("id", differs):
+        return True
     opens = _opens(then, first)
     # A printed call may repeat its heading on each page.
-    parts = differs or opens or (is_sure and not shared)
+    parts = bool(differs) or opens or (is_sure and not shared)
     if parts and _is_reply(then):
         raise _disagreement("a heading stands", then)
     return parts
@@ -116,7 +121,7 @@ def _disagreement(sign: str, before: Utterance, then: str = "") -> InputError:
 
 
 def _is_reply(said: Utterance) -> bool:
-    return bool(any_of("speakers", "reply").match(said.text.strip()))
+    return any(any_of("speakers", kind).match(said.text) for kind in ("correction", "assent"))
 
 
 def _opens(said: Utterance, first: str) -> bool:
@@ -216,7 +221,7 @@ def _by_missing_id(run: Run) -> list[Run]:
             if not is_merged:
                 runs.append([])
             elif not runs_on:
-                raise _disagreement("the agent opens anew", said, "the id is blank")
+                raise _disagreement(_OPENS_ANEW, said, "the id is blank")
         elif not (before.missing_id or is_merged or runs_on or _is_reply(said)):
             raise _disagreement("the id is missing", said, "nobody opens a call there")
         runs[-1].append(said)
@@ -234,6 +239,19 @@ def _by_gap(run: Run) -> list[Run]:
     return _cut(run, lambda before, said: (_step(before, said) or 0) > LONG_GAP)
 
 
-def _by_farewell(run: Run) -> list[Run]:
-    farewell = any_of("speakers", "farewell")
-    return _cut(run, lambda a, b: bool(farewell.search(a.text)) and _opens(b, run[0].text))
+def _by_opening(run: Run, has_id: bool) -> list[Run]:
+    """A second agent greets too, so it takes a farewell, or the very same words and no id."""
+    first = run[0].text
+    may_recur = not (has_id or is_greeting(first)) and any_of("speakers", "opening").search(first)
+
+    def begins(before: Utterance, said: Utterance) -> bool:
+        if any_of("speakers", "farewell").search(before.text):
+            return _opens(said, first)
+        is_answered = before.text != first and not is_greeting(before.text)
+        return bool(may_recur) and said.text == first and is_answered
+
+    runs = _cut(run, begins)
+    for each in runs[1:]:
+        if each[1:] and any_of("speakers", "correction").match(each[1].text):
+            raise _disagreement(_OPENS_ANEW, each[0], "a correction follows")
+    return runs

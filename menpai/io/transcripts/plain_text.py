@@ -20,6 +20,7 @@ _RULE = re.compile(r"[-=*_—─━~]{3,}")
 _FRAMED = re.compile(r"[-=*_—─━~]{2,}.{1,80}?[-=*_—─━~]{2,}|#{1,6} .+")
 _BARE_DATE = re.compile(rf"({DATE})\s*(?:(?:星期|周).)?")
 _FACT = re.compile(r"([^\W\d_][\w ]{0,19}?) ?[:：]\s*(.*?)\s*(?=[\s|，,；;][^\W\d_]{2,12}[:：]|$)")
+_PERSON = re.compile(r"(\w{2,6}) ?[:：] ?([^\W\d]{0,3}[(（]?\d{3,8}[)）]?|[^\W\d]{2,3})")
 _LONGEST_HEADING = 300
 
 
@@ -48,6 +49,20 @@ class _Section:
     def facts(self) -> dict[str, str]:
         return {name: value for line in self.heading for name, value in line.facts.items()}
 
+    def take_back_turns(self) -> None:
+        """A name that speaks again was no fact of the heading."""
+        labels = {line.label for line in self.body if line.label and line.kind == "other"}
+        names = {label for label in labels if not prefixes.is_fact(label)}
+        self.body[:0] = [line for line in self.heading if line.label in names]
+        self.heading = [line for line in self.heading if line.label not in names]
+
+    def lists_people(self, then: _Line) -> bool:
+        """Whether its turns so far are only lines such as 坐席：8001, within the heading."""
+        if not (self.heading and then.kind == "sure" and then.facts and 0 < len(self.body) <= 2):
+            return False
+        are_names = all(_PERSON.fullmatch(line.text) for line in self.body)
+        return are_names and then.facts.keys().isdisjoint(self.facts)
+
     @property
     def opening(self) -> Utterance:
         texts = [line.text for line in self.body[:2]]
@@ -60,7 +75,10 @@ def fits(file: File) -> bool:
 
 
 def read(file: File) -> Iterator[Transcript | Fault]:
-    for call in _calls(_sections(_line(*line) for line in file.numbered_lines())):
+    top = prefixes.speakers_in(line.text for line in islice(file.lines(), TOP_ROWS))
+    has_roles = sum(map(prefixes.is_speaker, top)) > 1
+    for call in _calls(_sections(_line(*line, has_roles) for line in file.numbered_lines())):
+        call.take_back_turns()
         place = f"{file.name}, line {(call.body or call.heading)[0].number}"
         facts = call.facts
         call_id = _take_id(facts)
@@ -84,7 +102,8 @@ def _take_id(facts: dict[str, str]) -> str | None:
     return None
 
 
-def _line(number: int, text: str) -> _Line:
+def _line(number: int, text: str, has_roles: bool) -> _Line:
+    """Where the speakers have roles, another label is more likely a fact's than a name."""
     label, start, rest, _ = prefixes.split_prefix(text)
     if (label and prefixes.is_speaker(label)) or tencent.LINE.fullmatch(text):
         return _Line(number, text, label, "turn", {})
@@ -103,7 +122,9 @@ def _line(number: int, text: str) -> _Line:
         return _Line(number, text, label, "ticket", facts)
     if any(map(kind_of, facts)):
         return _Line(number, text, label, "perhaps", facts)
-    is_turn = not prefixes.is_fact(label) if label else start is not None and not rest
+    is_turn = (
+        not (has_roles or prefixes.is_fact(label)) if label else start is not None and not rest
+    )
     return _Line(number, text, label, "turn" if is_turn else "other", facts)
 
 
@@ -112,6 +133,9 @@ def _sections(lines: Iterator[_Line]) -> Iterator[_Section]:
     section = _Section()
     usual: set[str] = set()
     for line in lines:
+        if section.lists_people(line):
+            people = (each._replace(facts=dict(_FACT.findall(each.text))) for each in section.body)
+            section = _Section([*section.heading, *people])
         if section.body and line.kind in ("sure", "ticket", "perhaps"):
             # Headings repeat the first one's shape, which may begin with any line.
             usual = usual or {each.shape for each in section.heading}

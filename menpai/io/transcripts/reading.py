@@ -26,6 +26,7 @@ from menpai.io.transcripts import (
     tencent,
 )
 from menpai.io.transcripts.calls import NO_FACTS, Fault, Transcript, Utterance, sentences, untagged
+from menpai.io.transcripts.facts import marks_in
 from menpai.io.transcripts.speakers import is_system, key_of, named_role, roles
 from menpai.io.transcripts.table_columns import KINDS, rate
 from menpai.io.transcripts.times import to_datetime
@@ -187,6 +188,8 @@ def _call(transcript: Transcript, agents: Sequence[str], file_name: str, alone: 
     if faint:
         words = " ".join(each.text for each in faint)[:_LONGEST_QUOTE]
         remarks.append(f"these words are left out, since they may not have been said: {words}")
+    if transcript.began is None and isinstance(day := marks_in(transcript.facts).day, str):
+        remarks.append(f"the date {day} is not used; write it with the year first, as 2026-03-01")
     if lost := transcript.facts.keys() - meta.keys():
         remarks.append(f"`meta` is limited to {LONGEST_META:,} characters, and lacks {min(lost)}")
 

@@ -20,7 +20,7 @@ from menpai.io.transcripts.calls import (
 from menpai.io.transcripts.facts import marks_in
 from menpai.io.transcripts.parting import LONG_GAP
 from menpai.io.transcripts.table_columns import Columns, find_columns
-from menpai.io.transcripts.times import DAY, day_of, is_dated, moment
+from menpai.io.transcripts.times import DAY, day_of, is_dated, moment, unclear_date
 from menpai.io.vocabulary import any_of, is_nothing, is_total
 
 _SCIENTIFIC = re.compile(r"\d(\.\d+)?[eE]\+\d+")
@@ -44,10 +44,11 @@ class _Held(NamedTuple):
 
 def read(place: str, table: Table, chosen: Mapping[str, str]) -> Iterator[Transcript | Fault]:
     columns = find_columns(place, table, chosen)
+    groups: Iterator[tuple[str, list[_Held]]]
     if columns.row_is_call:
         groups = ((_id(row, columns), [_Held(row)]) for row in _rows(table, columns))
     else:
-        groups = (group for group in _gathered(table, columns))
+        groups = _gathered(table, columns)
     for call_id, held in groups:
         if _is_call([row for row, _ in held], columns, call_id):
             yield _transcript(held, columns, call_id)
@@ -57,12 +58,13 @@ def _rows(table: Table, columns: Columns) -> Iterator[Row]:
     """Without totals, footers and a recogniser's previews."""
     for row in table.rows():
         text, speaker = row.text(columns.text), _cell(row, columns.speaker)
-        is_total_row = any(map(is_total, (row.text(0), _cell(row, columns.id), speaker)))
+        labels = {0, columns.id, columns.speaker} - {columns.text}
+        is_total_row = any(is_total(_cell(row, column)) for column in labels)
         is_unspoken = not (speaker or prefixes.split_prefix(text[:200]).label)
         is_unspoken &= columns.speaker is not None or not _id(row, columns)
         is_footer = is_unspoken and (is_total(text) or any_of("speakers", "footer").search(text))
         preview = is_preview({name: row.text(i) for name, i in columns.previews.items()})
-        if row.fault or not ((is_total_row and row.text(0) != text) or is_footer or preview):
+        if row.fault or not (is_total_row or is_footer or preview):
             yield row
 
 
@@ -77,8 +79,9 @@ def _id(row: Row, columns: Columns) -> str:
 def _facts(row: Row, columns: Columns) -> dict[str, str]:
     cells = ((name, row.text(column)) for name, column in columns.facts.items())
     facts = {name: text for name, text in cells if text}
-    if day_of(time := _cell(row, columns.time)):
-        facts.setdefault("日期", time)
+    time = _cell(row, columns.time)
+    if day := time if day_of(time) else unclear_date(time):
+        facts.setdefault("日期", day)
     return facts
 
 
@@ -98,7 +101,7 @@ def _keyed(table: Table, columns: Columns) -> Iterator[tuple[_Key, Row]]:
         start = None if columns.time is None else moment(row.value(columns.time))
         day = int(start // DAY) if start is not None and is_dated(start) else marks.day
         own = _Key(call_id, marks.caller if columns.id is None else None, day)
-        if key is None or call_id not in ("", key.call_id) or own.caller not in (None, key.caller):
+        if key is None or _is_other(own, key, has_ids=columns.id is not None):
             key = own
             if isinstance(day, int) and start is not None and start % DAY < LONG_GAP:
                 eve = own._replace(day=day - 1)
@@ -106,6 +109,12 @@ def _keyed(table: Table, columns: Columns) -> Iterator[tuple[_Key, Row]]:
         if start is not None and start % DAY > DAY - LONG_GAP:
             before_midnight.add(key)
         yield key, row
+
+
+def _is_other(own: _Key, above: _Key, has_ids: bool) -> bool:
+    if has_ids:
+        return own.call_id not in ("", above.call_id)
+    return own.caller not in (None, above.caller) or own.day not in (None, above.day)
 
 
 def _gathered(table: Table, columns: Columns) -> Iterator[tuple[str, list[_Held]]]:

@@ -77,8 +77,8 @@ def find_columns(place: str, table: Table, chosen: Mapping[str, str]) -> Columns
             cause = "nothing says whether a row is a turn or a call"
             raise InputError(f"{place}: {cause}; add a column of ids or of speakers")
         parted = any(kind_of(header[i]) == "caller" and _parts_rows(sample, i) for i in others)
-        others = [i for i in others if i != speaker]
-        if like_ids := [i for i in others if _parts_rows(sample, i) and not parted]:
+        unknown = [i for i in others if i != speaker and not kind_of(header[i])]
+        if like_ids := [i for i in unknown if _parts_rows(sample, i) and not parted]:
             choice = f"name their ids with --column id=NAME from {listed(header, like_ids)}"
             raise InputError(f"{place}: it may hold several calls; {choice}")
     others = [i for i in others if i not in (call, speaker)]

@@ -19,6 +19,12 @@ _MOMENT = re.compile(
     r" ?(?:(?P<after>[AP]M)|(?P<zone>Z|[-+]\d\d:?\d\d))?",
     re.IGNORECASE,
 )
+# With no year, or not with the year first, so that the day and the month can't be told.
+_UNCLEAR_DATE = re.compile(
+    r"(\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d\d?[-/]\d\d?|\d\d?月\d\d?日|\d\d?[ -][a-z]{3,9}[ -]\d{2,4})"
+    r"(?: +|$|(?<=日))",
+    re.IGNORECASE,
+)
 _RUN_TOGETHER = re.compile(r"(20\d\d)([01]\d)([0-3]\d)(?:[ T_-]?([0-2]\d)([0-5]\d)([0-5]\d))?")
 _IN_CHINESE = re.compile(r"(\d\d?)[时点](\d\d?)分(?:(\d\d?)秒)?$")
 _AMOUNT = re.compile(r"(\d{1,20}(?:\.\d{1,20})?) ?(?:ms|s|毫?秒)?")
@@ -37,8 +43,9 @@ def moment(value: object) -> Time:
     if isinstance(value, timedelta):
         return value.total_seconds()
     text = _plain(value.isoformat() if isinstance(value, time) else cell_text(value))
-    if found := _MOMENT.fullmatch(text):
-        return _on_clock(found)
+    unclear = _UNCLEAR_DATE.match(text)
+    if found := _MOMENT.fullmatch(text[unclear.end() :] if unclear else text):
+        return _on_clock(found, after_date=bool(unclear or found["date"]))
     if not (amount := _AMOUNT.fullmatch(_THOUSANDS.sub("", text).replace(",", "."))):
         return None
     for unix in float(amount[1]), float(amount[1]) / 1000:
@@ -55,6 +62,16 @@ def day_of(text: str) -> int | None:
         year, month, day = map(int, found.groups()[:3] or re.findall(r"\d+", text))
         return date(year, month, day).toordinal() if year in _YEARS else None
     return None
+
+
+def unclear_date(text: str) -> str | None:
+    return found[1] if (found := _UNCLEAR_DATE.match(_plain(text))) else None
+
+
+def from_serial(text: str) -> int | None:
+    """A spreadsheet's number for a day, as `day_of` counts."""
+    is_serial = re.fullmatch(r"[3-6]\d{4}", text)
+    return date(1899, 12, 30).toordinal() + int(text) if is_serial else None
 
 
 def is_dated(start: float) -> bool:
@@ -77,10 +94,10 @@ def _plain(text: str) -> str:
     return _IN_CHINESE.sub(lambda clock: ":".join(clock.groups("0")), text)
 
 
-def _on_clock(found: re.Match[str]) -> Time:
+def _on_clock(found: re.Match[str], after_date: bool) -> Time:
     half = (found["half"] or found["after"] or "").upper()
     # After a date, 10:30 is hours and minutes.
-    has_hours_first = (found["date"] or half) and found["clock"].count(":") == 1
+    has_hours_first = (after_date or half) and found["clock"].count(":") == 1
     start = seconds(found["clock"]) * (60 if has_hours_first else 1)
     if half:
         start = start % (12 * HOUR) + (0 if half in ("上午", "AM") else 12 * HOUR)

@@ -24,8 +24,8 @@ from address_models.labels import (
     Utterance,
 )
 from address_models.marked import MarkError, is_marked, read_call
+from address_models.replacing import replacing
 from address_models.tagger.tags import ENTITY_TAGS
-from address_models.training import replacing
 
 # Addresses that fill dialogues may have either paper's labels.
 _ANY_LABEL = frozenset(PARSER_LABELS + TAGGER_LABELS)

@@ -10,9 +10,11 @@ import typer
 from address_models.evaluation.scores import Evaluation, Outcome, Score, evaluate
 from address_models.labels import CALL_LABELS, PARSER_LABELS, TAGGER_LABELS, Span
 from menpai import InputError, models
+from menpai_cli import evaluate_calls
 from menpai_cli.output import complain, fail, print_json
 
-app = typer.Typer(help="Score a model on a labelled file.", no_args_is_help=True)
+app = typer.Typer(help="Score a model on a labelled file, or whole addresses on calls.", no_args_is_help=True)
+app.command()(evaluate_calls.calls)
 
 _Item = TypeVar("_Item")
 # Each example's chunks, how many were skipped, and each head's score.
@@ -78,7 +80,7 @@ def score_model(
         _print(evaluation, as_json)
         if report:
             from address_models.evaluation.report import render
-            from address_models.training import replacing
+            from address_models.replacing import replacing
 
             name = model.name if model else ""
             page = render(evaluation, outcomes, kind=kind, file=file.name, model=name)

@@ -13,6 +13,7 @@ from menpai.configuration import Purpose
 from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.region import read_region
 from menpai.limits import InputError
+from menpai.result import Cause
 from menpai.verdict import verdict
 from menpai.written.parsing import read
 
@@ -50,6 +51,14 @@ def set_up(
             f"the purpose must be one of {', '.join(get_args(Purpose))}, not {purpose!r}"
         )
     return replace(state, region=None if region is None else read_region(region), purpose=purpose)
+
+
+def doubt(state: CallState) -> CallState:
+    """Words that can't be trusted would have changed the address."""
+    status = "open" if state.status == "confirmed" else state.status
+    causes: tuple[Cause, ...] = tuple(sorted({*state.gathered.causes, "unapplied"}))
+    gathered = replace(state.gathered, causes=causes)
+    return settled(state, replace(state, gathered=gathered, status=status))
 
 
 def start_from(state: CallState, text: str) -> CallState:

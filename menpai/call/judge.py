@@ -20,9 +20,7 @@ _EDGE = 0.002
 
 def judge(address: Address, gathered: Gathered) -> Address:
     """With the call's own doubts, and one on its weakest part if it is too likely to be wrong."""
-    parts = [
-        replace(part, cause=None) if part.cause == "unsure" else part for part in address.parts
-    ]
+    parts = unjudged(address).parts
     causes = [*(cause for cause in address.causes if cause not in OF_A_CALL), *gathered.causes]
     judged = replace(address, parts=parts, causes=causes, others=[*gathered.others])
     if verdict(judged) != "accept" or gathered.vouched == judged.formatted():
@@ -32,6 +30,11 @@ def judge(address: Address, gathered: Gathered) -> Address:
         weakest = min(said, key=lambda part: (part.confirmed, part.confidence))
         judged.parts = [replace(p, cause="unsure") if p is weakest else p for p in parts]
     return judged
+
+
+def unjudged(address: Address) -> Address:
+    parts = [replace(p, cause=None) if p.cause == "unsure" else p for p in address.parts]
+    return replace(address, parts=parts)
 
 
 def chance(values: dict[str, float]) -> float:

@@ -7,12 +7,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
+from menpai.io.files import writing
+from menpai.io.transcripts.calls import Fault
 from menpai.result import CallResult, Turn
-from menpai_cli.files import writing
-from menpai_cli.transcripts.calls import Fault
-from menpai_cli.vocabulary import words
+from menpai_cli.labels import labels
 
-_FAULTS = "faults"
+_FAULTS, _CANCELLED = "faults", "cancelled"
 
 
 class Report:
@@ -27,13 +27,14 @@ class Report:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._pages.globals.update(words("labels"), pieces=_pieces)
+        self._pages.globals.update(labels(), pieces=_pieces)
         self._macros: Any = self._pages.get_template("report_parts.html").module
         self._parts = parts
         self._counts: Counter[str] = Counter()
 
     def add_call(self, place: str, result: CallResult, remarks: Sequence[str]) -> None:
-        self._add(result["verdict"], self._macros.card(place, result, remarks))
+        part = _CANCELLED if result["status"] == _CANCELLED else result["verdict"]
+        self._add(part, self._macros.card(place, result, remarks))
 
     def add_fault(self, fault: Fault) -> None:
         self._add(_FAULTS, self._macros.fault(str(fault)))
@@ -56,7 +57,7 @@ def reporting(path: Path) -> Iterator[Report]:
         def opened(file: Path) -> IO[str]:
             return stack.enter_context(file.open("w+", encoding="utf-8", errors="replace"))
 
-        names = (_FAULTS, *words("labels")["verdicts"])
+        names = (_FAULTS, _CANCELLED, *labels()["verdicts"])
         report = Report({name: opened(draft.with_name(name)) for name in names})
         yield report
         opened(draft).writelines(report.page())

@@ -16,7 +16,7 @@ from menpai.call.step import summarise
 from menpai_db.archive import Archive
 from tests.db.make_release_fixture import RELEASES, gist, send
 
-ADDED = dict.fromkeys(("doubts", "missing"))
+ADDED = dict.fromkeys(("doubts", "missing", "meta"))
 # An address no longer ends a hand-over; a person does.
 CHANGED = {"handed over": {"status": "handed_over"}}
 
@@ -130,8 +130,19 @@ def test_a_request_sent_again_changes_nothing(service, db_url, expected):
     before = contents(db_url)
     for call in expected:
         for request in call["requests"]:
-            send(service, call["call_id"], request)
+            if request[0] != "replay":
+                send(service, call["call_id"], request)
     assert contents(db_url) == before
+
+
+def test_a_replayed_call_is_worked_out_again_in_its_own_row(service, db_url, expected):
+    (call,) = (call for call in expected if call["requests"][0][0] == "replay")
+    before = service.versions([call["call_id"]])[call["call_id"]]
+    for _ in range(2):
+        send(service, call["call_id"], call["requests"][0])
+    assert service.versions([call["call_id"]]) == {call["call_id"]: before + 1}
+    assert service.result(call["call_id"])["formatted"] == call["result"]["formatted"]
+    assert len(contents(db_url)["calls"]) == len(expected)
 
 
 def test_each_call_goes_on(service, expected):
@@ -139,3 +150,9 @@ def test_each_call_goes_on(service, expected):
         send(service, call["call_id"], call["next"])
     reached = {call["call_id"]: gist(service.result(call["call_id"])) for call in expected}
     assert reached == {c["call_id"]: c["after"] | CHANGED.get(c["call_id"], {}) for c in expected}
+
+
+def test_every_stored_result_has_meta(service, db_url):
+    tables = contents(db_url)
+    results = [call["result"] for call in tables["calls"]] + [t["outcome"] for t in tables["turns"]]
+    assert all(isinstance(result["meta"], dict) for result in results)

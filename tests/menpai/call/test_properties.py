@@ -4,10 +4,10 @@ from random import Random
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from menpai.call.policy import MOST_FAILURES, MOST_TRIES
 
 import menpai
 from address_models.generation.retelling import our_calls
+from menpai.call.policy import MOST_FAILURES, MOST_TRIES
 from menpai.call.state import CallState, dump, load
 from menpai.call.step import step, summarise
 from tests.menpai.talk import assert_sound, storable

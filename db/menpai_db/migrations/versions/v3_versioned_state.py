@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "3"
-down_revision = "1"
+down_revision = "2"
 
 Json = dict[str, Any]
 

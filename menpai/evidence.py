@@ -44,6 +44,8 @@ class Mention(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     spelled: bool = False
     # The tagger's probability for it.
     chance: float = 1
+    # What the recogniser may as well have heard.
+    rivals: tuple[str, ...] = ()
     # Where its words are, if it began in an earlier turn, or its turn was cleaned.
     sources: tuple[Words, ...] = ()
 

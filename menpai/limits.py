@@ -6,6 +6,7 @@ from collections.abc import Mapping
 LONGEST_ADDRESS = 200
 LONGEST_TURN = 2000
 LONGEST_ID = 128
+MOST_ALTERNATIVES = 10
 MOST_TURNS = 2000
 # In characters, of all a call's names and values together.
 LONGEST_META = 10_000
@@ -35,3 +36,10 @@ def check_id(value: str, what: str) -> None:
 
 def check_meta(meta: Mapping[str, str]) -> None:
     check_text("".join(name + value for name, value in meta.items()), "`meta`", LONGEST_META)
+
+
+def check_alternatives(alternatives: object) -> None:
+    if not isinstance(alternatives, list | tuple) or len(alternatives) > MOST_ALTERNATIVES:
+        raise InputError(f"`alternatives` must be a list of {MOST_ALTERNATIVES} texts at most")
+    for text in alternatives:
+        check_text(text, "an alternative", LONGEST_TURN)

@@ -11,7 +11,11 @@ from menpai.result import Result, Status, Verdict
 from menpai.written.parsing import parse
 
 # Spellings that lead to the same door, once numbers are in digits.
-_EVENED = {"(?<=[0-9A-Z])<houseno_suffix>": "栋", "(?<=[0-9])<floorno_suffix>": "楼", "<door_noise>": ""}
+_EVENED = {
+    "(?<=[0-9A-Z])<houseno_suffix>": "栋",
+    "(?<=[0-9])<floorno_suffix>": "楼",
+    "<door_noise>": "",
+}
 
 
 class Outcome(NamedTuple):

@@ -13,7 +13,9 @@ from menpai import InputError, models
 from menpai_cli import evaluate_calls
 from menpai_cli.output import complain, fail, print_json
 
-app = typer.Typer(help="Score a model on a labelled file, or whole addresses on calls.", no_args_is_help=True)
+app = typer.Typer(
+    help="Score a model on a labelled file, or whole addresses on calls.", no_args_is_help=True
+)
 app.command()(evaluate_calls.calls)
 
 _Item = TypeVar("_Item")

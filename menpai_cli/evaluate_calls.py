@@ -84,8 +84,17 @@ def _print(outcomes: Sequence[Outcome], as_json: bool) -> None:
         print_json(figures | {"misses": [{k: getattr(miss, k) for k in keys} for miss in misses]})
         return
     for miss in sorted(misses, key=lambda miss: not miss.is_harmful):
-        cells = miss.call_id, miss.verdict, miss.formatted or "-", f"expected {miss.expected or '-'}"
+        cells = (
+            miss.call_id,
+            miss.verdict,
+            miss.formatted or "-",
+            f"expected {miss.expected or '-'}",
+        )
         say("\t".join(map(plain, cells)))
-    say("\n" * bool(misses) + "\n".join(
-        f"{name.replace('_', ' '):18}{'-' if value is None else value:>7}" for name, value in figures.items()
-    ))
+    say(
+        "\n" * bool(misses)
+        + "\n".join(
+            f"{name.replace('_', ' '):18}{'-' if value is None else value:>7}"
+            for name, value in figures.items()
+        )
+    )

@@ -25,13 +25,16 @@ class Call:
         self._state = set_up(CallState(), region, purpose)
         self._turns: list[Turn] = []
 
-    def hear(self, text: str, speaker: Voice | None = "caller") -> CallResult:
+    def hear(
+        self, text: str, speaker: Voice | None = "caller", alternatives: Sequence[str] = ()
+    ) -> CallResult:
         """Add a turn, and return the call so far. Pass None if the speaker is unknown.
 
+        `alternatives` are the recogniser's other readings of it.
         While only the caller has spoken, each turn is taken to answer the last result's question.
         Raises InputError, and changes nothing, if the turn is refused.
         """
-        self._state, turn = step(self._state, text, speaker)
+        self._state, turn = step(self._state, text, speaker, alternatives)
         self._turns.append(turn)
         return self.result
 

@@ -92,8 +92,8 @@ def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
         return [_part(label, group) for group in kept]
     best = max(groups, key=_standing)
     part = _part(label, best)
-    part.alternatives = [_best(g).value for g in groups if g is not best and _is_rival(g, best)]
-    if part.alternatives:
+    if rivals := [_best(g).value for g in groups if g is not best and _is_rival(g, best)]:
+        part.alternatives += rivals
         part.cause, part.confirmed = "rival", False
     return [_completed(part)]
 
@@ -153,4 +153,8 @@ def _part(label: str, group: Sequence[Mention]) -> Part:
     stands, is_callers, _ = _standing(group)
     cause: Cause | None = None if is_callers else "hearsay" if stands else "denied"
     evidence = (best, *(mention for mention in group if mention is not best))
-    return Part(label, best.value, confidence, evidence, confirmed=confirmed, cause=cause)
+    part = Part(label, best.value, confidence, evidence, confirmed=confirmed, cause=cause)
+    if not confirmed and all(mention.rivals for mention in group if mention.is_own):
+        part.alternatives = list(best.rivals)
+        part.cause = cause or ("rival" if best.rivals else None)
+    return part

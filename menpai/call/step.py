@@ -1,5 +1,7 @@
 """One step of a call: understand, track, assemble, judge and respond. And what it amounts to."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from address_models.tagger.context import Said, after
@@ -11,14 +13,17 @@ from menpai.call.track import track
 from menpai.call.understand import understand
 from menpai.cleaning import clean
 from menpai.language import wording
-from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_text
+from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_alternatives, check_text
 from menpai.questions import Prompt, next_prompt
 from menpai.report import report
 from menpai.result import Result, Turn, Voice, entity
 
 
-def step(state: CallState, text: str, speaker: Voice | None) -> tuple[CallState, Turn]:
+def step(
+    state: CallState, text: str, speaker: Voice | None, alternatives: Sequence[str] = ()
+) -> tuple[CallState, Turn]:
     check_text(text, "the turn", LONGEST_TURN)
+    check_alternatives(alternatives)
     if speaker not in ("agent", "caller", "bot", None):
         raise InputError(f"the speaker must be 'agent', 'caller', 'bot' or None, not {speaker!r}")
     if state.turns >= MOST_TURNS:
@@ -33,11 +38,12 @@ def step(state: CallState, text: str, speaker: Voice | None) -> tuple[CallState,
         state = _having_said(state, bot_line(state))
 
     cleaned = clean(text)
-    frame = understand(cleaned.text, speaker, state.window, state.prompt)
-    gathered = track(state.gathered, state.address, state.prompt, frame, state.turns, speaker)
+    said = Said(cleaned.text, speaker)
+    heard = understand(state, said, [clean(other).text for other in alternatives])
+    frame, gathered = heard.frame, track(state.gathered, state.address, state.prompt, heard)
     new = settled(state, replace(state, gathered=gathered.as_given(state.turns, cleaned)))
     new = settled(new, respond(state, new, frame))
-    window = after(state.window, Said(cleaned.text, speaker))
+    window = after(state.window, said)
     new = replace(new, turns=state.turns + 1, window=window, is_said=False, prompt=None)
     entities = [entity(text, *cleaned.given(a, b), label) for a, b, label in frame.entities]
     return new, {"speaker": speaker, "bot": False, "text": text, "entities": entities}

@@ -12,13 +12,13 @@ from address_models.labels import ADDRESS_LABELS, Act, Sign, Speaker
 from address_models.tagger.frames import Frame
 from menpai.address import Address
 from menpai.call import revising
-from menpai.call.claims import claims
 from menpai.call.contact import with_contact
 from menpai.call.fields import chosen, named_field
 from menpai.call.gathered import Claim, Gathered, Signals
 from menpai.call.ledger import CHARACTER, Ledger
 from menpai.call.moving import make_way, with_others
 from menpai.call.revising import is_same
+from menpai.call.understand import Heard
 from menpai.evidence import NOTE, PLACE, Mention, Words
 from menpai.gazetteer.table import LEVELS
 from menpai.questions import Prompt
@@ -46,10 +46,11 @@ class _Turn:
     """`prompt` is the engine's question, if that is what the turn answers."""
 
     def __init__(
-        self, before: Gathered, address: Address, prompt: Prompt | None, frame: Frame, turn: int
+        self, before: Gathered, address: Address, prompt: Prompt | None, heard: Heard
     ) -> None:
-        self.before, self.address, self.prompt, self.frame = before, address, prompt, frame
-        self.heard = claims(frame, turn)
+        self.before, self.address, self.prompt = before, address, prompt
+        self.frame = frame = heard.frame
+        self.heard, self.turn = heard.claims, heard.turn
         own = [c for c in self.heard if c.mention.label in (PLACE, CHARACTER, *ADDRESS_LABELS)]
         is_settled = has_details(address) and frame.act not in ("no", "disown")
         self.claims = [c for c in own if c.mention.chance >= _LIKELY or not is_settled]
@@ -61,7 +62,6 @@ class _Turn:
         # The bot reads every change back. A person may not, so beside one it takes a correction.
         free = bool(prompt) or not is_settled or _correcting(frame) >= _MAY_CORRECT
         self.ledger = Ledger(before.mentions, self.heard, frame.act == "no", free)
-        self.turn = turn
 
     def agree(self) -> None:
         """To the agent's words, or to those of the bot's question."""
@@ -154,16 +154,9 @@ _ACTS: Mapping[Act, Callable[[_Turn], None]] = {
 }
 
 
-def track(
-    before: Gathered,
-    address: Address,
-    prompt: Prompt | None,
-    frame: Frame,
-    number: int,
-    speaker: Speaker | None,
-) -> Gathered:
-    """`address` is what `before` came to. `number` is the turn's, and `speaker` as it was told."""
-    turn = _Turn(before, address, prompt, frame, number)
+def track(before: Gathered, address: Address, prompt: Prompt | None, heard: Heard) -> Gathered:
+    """`address` is what `before` came to."""
+    turn, frame = _Turn(before, address, prompt, heard), heard.frame
     ledger, offer = turn.ledger, [claim for claim in turn.claims if claim.mention.is_hearsay]
     if act := _ACTS.get(frame.act):
         act(turn)
@@ -173,7 +166,7 @@ def track(
         # Nothing showed that the caller meant to drop the first, and a person may not read back.
         turn.causes = set() if prompt or "disowned" in turn.causes else {"switched"}
     answered = _values(ledger.mentions)
-    if not (speaker == "agent" and _is_in_passing(turn.claims, ledger.mentions)):
+    if not (heard.told == "agent" and _is_in_passing(turn.claims, ledger.mentions)):
         _apply(ledger, turn.claims)
     if _values(ledger.mentions) != answered:
         turn.causes -= {"refused", "unapplied"}
@@ -188,7 +181,7 @@ def track(
     elsewhere = [c.mention.value for c in turn.heard if c.mention.label == "other"]
     return Gathered(
         revising.bounded([*ledger.mentions, *(m for m in notes if not m.is_hearsay)]),
-        with_contact(turn.before.contact, frame, turn.heard, number),
+        with_contact(turn.before.contact, frame, turn.heard, heard.turn),
         with_others(turn.others, elsewhere),
         tuple(offer) or (() if frame.act in ("yes", "no", "disown") else turn.offered),
         tuple(sorted(turn.causes)),

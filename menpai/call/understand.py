@@ -2,11 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from address_models.labels import Act, Speaker
 from address_models.tagger.context import Said
 from address_models.tagger.frames import Frame, Marked
 from menpai import models
+from menpai.call.alternatives import weighed
+from menpai.call.claims import claims
+from menpai.call.gathered import Claim
+from menpai.call.state import CallState
 from menpai.numbers import DEFAULT_SUFFIXES
 from menpai.questions import Prompt
 
@@ -16,10 +21,23 @@ _KEYS = re.compile("([0-9]+)#?")
 _ANSWERS: Mapping[str, Act] = {"1": "yes", "2": "no"}
 
 
-def understand(
+class Heard(NamedTuple):
+    frame: Frame
+    claims: Sequence[Claim]
+    turn: int
+    # The speaker as it was given. The frame has the tagger's guess where it was not.
+    told: Speaker | None
+
+
+def understand(state: CallState, said: Said, alternatives: Sequence[str] = ()) -> Heard:
+    frame = _frame(*said, state.window, state.prompt)
+    found = weighed(claims(frame, state.turns), said.text, alternatives)
+    return Heard(frame, list(found), state.turns, said.speaker)
+
+
+def _frame(
     text: str, speaker: Speaker | None, window: Sequence[Said], prompt: Prompt | None
 ) -> Frame:
-    """`prompt` is the engine's question, if that is what the turn answers."""
     if prompt and (keys := _KEYS.fullmatch(text)) and (frame := _pressed(text, keys[1], prompt)):
         return frame
     frame = models.tagger().read(Said(text, speaker), window)

@@ -13,13 +13,13 @@ class Scripted:
     def __init__(self):
         self.state = CallState()
 
-    def __call__(self, *lines, chance=1, told=True):
+    def __call__(self, *lines, chance=1, alternatives=()):
         """The result after these lines, with the bot's next line as `line`."""
         for turn in read_call([("", line) for line in lines], 999):
             marks = [Marked(*mark, chance, turn.speaker) for mark in turn.marks]
             acts = {(turn.acts or ["inform"])[0]: chance}
             self._frame = Frame(turn.text, marks, acts, turn.speaker)
-            self.state, _ = step(self.state, turn.text, turn.speaker if told else None)
+            self.state, _ = step(self.state, turn.text, turn.speaker, alternatives)
         return summarise(self.state, None) | {"line": bot_line(self.state)}
 
     def read(self, turn, window):

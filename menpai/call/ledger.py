@@ -17,7 +17,7 @@ from menpai.numbers import DEFAULT_SUFFIXES, is_number
 CHARACTER = "char"
 # An address may have several of these: 二期 and 财务部, or a hamlet and its group.
 REPEATABLE = ("subpoi", "village_group")
-_SAME_NAME = 0.6
+_SAME_NAME, _SURE = 0.6, 0.75
 
 
 def is_alike(first: Mention, second: Mention) -> bool:
@@ -55,13 +55,24 @@ class Ledger:
         else:
             rivals = [m for m in self.mentions if m.label == new.label and not is_same(m, new)]
             new, rivals = self._beside_or_instead(new, rivals)
-        settled = [m for m in rivals if m.is_own and m.turn != new.turn and not is_alike(m, new)]
-        insists = any(m.is_own and is_same(m, new) for m in self.mentions)
-        if settled and not (self._free or insists or self._denials or new.is_joined or new.spelled):
-            new, rivals = replace(new, weight=FIRM), [m for m in rivals if m not in settled]
+        if kept := [m for m in rivals if m.is_own and self._withstands(m, new)]:
+            new, rivals = replace(new, weight=FIRM), [m for m in rivals if m not in kept]
         self.replaced |= any(not m.is_hearsay for m in rivals)
         self.withdraw(rivals)
         self.mentions.append(new)
+
+    def _withstands(self, old: Mention, new: Mention) -> bool:
+        """Whether `new` only challenges `old`, which then stays, in doubt."""
+        if new.weight == FIRM and new.label != PLACE:
+            return True
+        insists = any(m.is_own and is_same(m, new) for m in self.mentions)
+        is_denied = any(is_same(old, denial) for denial in self._denials)
+        if insists or is_denied or new.is_joined or new.spelled or is_alike(old, new):
+            return False
+        if not _is_door(new) and new.chance < min(_SURE, old.chance):
+            return True
+        # In one breath, a second name may as well be a shop inside the first.
+        return new.label == "poi" if old.turn == new.turn else not (self._free or self._denials)
 
     def _places_against(self, new: Mention) -> list[Mention]:
         """Places that were only said apart are left to the gazetteer's path, which weighs them."""
@@ -179,7 +190,7 @@ class Ledger:
         if said.label not in REPEATABLE:
             # Two places in one breath are a choice, and two numbers a slip and its repair.
             earlier = [m for m in self.mentions if m.label != PLACE or m.turn != said.turn]
-            self.withdraw([m for m in earlier if m.is_hearsay and _rivals(said, m)])
+            self.withdraw([m for m in earlier if m.is_hearsay and are_rivals(said, m)])
         self.mentions.append(said)
 
     def take_back(self, wrong: Mention) -> None:
@@ -197,7 +208,7 @@ class Ledger:
             self.mentions.append(said)
         for echo in [m for m in self.mentions if m.is_claim and m.overlaps(said)]:
             same = [m for m in self.mentions if is_same(m, echo)]
-            rivals = [m for m in self.mentions if _rivals(echo, m) and m.label not in REPEATABLE]
+            rivals = [m for m in self.mentions if are_rivals(echo, m) and m.label not in REPEATABLE]
             if any(m.is_own for m in rivals) and not any(m.is_own for m in same):
                 # A caller may say yes without listening, so the earlier value still disputes it.
                 self._change([echo], speaker="caller")
@@ -208,7 +219,7 @@ class Ledger:
     def withdraw_slips(self) -> bool:
         """What the agent said against the caller's own word goes."""
         own = [m for m in self.mentions if m.is_own]
-        slips = [m for m in self.mentions if m.is_hearsay and any(_rivals(m, o) for o in own)]
+        slips = [m for m in self.mentions if m.is_hearsay and any(are_rivals(m, o) for o in own)]
         self.withdraw(slips)
         return bool(slips)
 
@@ -240,7 +251,7 @@ class Ledger:
         return next((m for m in reversed(kin) if m.is_claim and m.is_hearsay != own), None)
 
 
-def _rivals(first: Mention, second: Mention) -> bool:
+def are_rivals(first: Mention, second: Mention) -> bool:
     if first.label == PLACE:
         return contradicts(first, second) and not first.overlaps(second)
     return first.label == second.label and not is_same(first, second)

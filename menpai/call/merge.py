@@ -26,6 +26,8 @@ def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
     by_label = defaultdict(list)
     for mention in _details(mentions, resolution):
         by_label[mention.label].append(mention)
+    if "village_group" in by_label and "community" not in by_label and "poi" in by_label:
+        by_label["community"] = by_label.pop("poi")  # Only a village has groups.
     labels = (label for label in ADDRESS_KEYS if label in by_label)
     parts = [part for label in labels for part in _choose(label, by_label[label])]
     return in_order([part for part in parts if not _is_read_off_the_room(part, parts)])

@@ -22,6 +22,8 @@ def in_sequence(text: str, marks: Sequence[Marked]) -> list[Marked]:
         elif mark.label == "poi" and last.label in LEVELS and _is_below_them(done[:-1], last):
             # 凉都大道120号六盘水市第三中学
             done[-1] = mark._replace(start=last.start)
+        elif mark.label == last.label == "subroad" and not _is_said_again(text, mark, last):
+            done[-1] = mark._replace(start=last.start)
         else:
             done.append(mark._replace(label=_label(text, mark, done)))
     return done
@@ -32,12 +34,17 @@ def _is_below_them(earlier: Sequence[Marked], division: Marked) -> bool:
     return is_again and earlier[-1].label in ("road", "roadno")
 
 
+def _is_said_again(text: str, mark: Marked, last: Marked) -> bool:
+    mine, theirs = (text[m.start : m.end] for m in (mark, last))
+    return (
+        len(set(mine) & set(theirs)) >= _LEAST_SHARED or len(mine) == len(theirs) == _LEAST_SHARED
+    )
+
+
 def _label(text: str, mark: Marked, earlier: Sequence[Marked]) -> str:
     last = earlier[-1]
     if mark.label == last.label and mark.label in _INSIDE:
-        mine, theirs = (set(text[m.start : m.end]) for m in (mark, last))
-        is_said_again = len(mine & theirs) >= _LEAST_SHARED
-        return mark.label if is_said_again else _INSIDE[mark.label]
+        return mark.label if _is_said_again(text, mark, last) else _INSIDE[mark.label]
     has_one = last.label == "subroad" or any(m.label == "roadno" for m in earlier)
     return (
         _NUMBER_OF.get(last.label, mark.label) if mark.label == "roadno" and has_one else mark.label

@@ -19,14 +19,14 @@ from menpai.call.ledger import CHARACTER, Ledger
 from menpai.call.moving import make_way, with_others
 from menpai.call.revising import is_same
 from menpai.call.understand import Heard
+from menpai.call.weighing import against_a_slip, is_stray
 from menpai.evidence import NOTE, PLACE, Mention, Words
 from menpai.gazetteer.table import LEVELS
 from menpai.questions import Prompt
 from menpai.result import WHOLE
 from menpai.verdict import has_details
 
-# Once there is an address, a mark that is less likely than this is more often talk.
-_LIKELY = 0.5
+# The probability of a correction from which a turn may change a whole address.
 _MAY_CORRECT = 0.2
 
 _SIGNS: Mapping[tuple[Speaker, Sign], Callable[[Ledger, Mention], None]] = {
@@ -53,15 +53,18 @@ class _Turn:
         self.heard, self.turn = heard.claims, heard.turn
         own = [c for c in self.heard if c.mention.label in (PLACE, CHARACTER, *ADDRESS_LABELS)]
         is_settled = has_details(address) and frame.act not in ("no", "disown")
-        self.claims = [c for c in own if c.mention.chance >= _LIKELY or not is_settled]
-        self.dropped = [claim for claim in own if claim not in self.claims]
+        self.dropped = [claim for claim in own if is_stray(claim, own, frame)]
+        self.claims = [claim for claim in own if claim not in self.dropped]
+        if frame.act == "no" and not prompt:
+            self.claims = list(against_a_slip(self.claims, before))
         self.callers = [c for c in self.claims if c.mention.is_claim and not c.mention.is_hearsay]
         self.offered = before.offered
         self.causes = set(before.causes)
         self.others, self.vouched = before.others, before.vouched
+        places = [claim for claim in self.heard if claim.mention.label == "where"]
         # The bot reads every change back. A person may not, so beside one it takes a correction.
         free = bool(prompt) or not is_settled or _correcting(frame) >= _MAY_CORRECT
-        self.ledger = Ledger(before.mentions, self.heard, frame.act == "no", free)
+        self.ledger = Ledger(before.mentions, [*self.claims, *places], frame.act == "no", free)
 
     def agree(self) -> None:
         """To the agent's words, or to those of the bot's question."""

@@ -34,6 +34,11 @@ AFTER_AN_ADDRESS = {
     "an added part is added": (["C: 还有{cellno:二单元}"], changed("3栋", "3栋2单元"), None),
     "an agent's slip is doubted": (["A: {houseno:七栋}是吧"], LINE, "rival"),
     "the caller's no ends it": (["A: {houseno:七栋}是吧", "C no: {houseno:三栋}"], LINE, None),
+    "a slip that the caller quotes is not taken up": (
+        ["A: {houseno:七栋}是吧", "C no: 是{houseno:三栋}，哪来的{houseno:七栋}"],
+        LINE,
+        None,
+    ),
     "a bare no ends it too": (["A: {houseno:七栋}是吧", "C no: 不是"], LINE, None),
     "a yes to a slip is still disputed": (
         ["A: {houseno:七栋}是吧", "C yes: 嗯对"],
@@ -176,7 +181,7 @@ def test_a_choice_between_the_agents_places(play):
 
 def test_an_unlikely_mark_changes_nothing_and_is_doubted(play):
     play(ASKED, GIVEN)
-    result = play("C: 收了{cellno:三}", chance=0.25)
+    result = play("C: 上次收了我{cellno:三}块", chance=0.25)
     assert result["formatted"] == HOME + LINE
     assert [doubt["cause"] for doubt in result["doubts"]] == ["unsure"]
 

@@ -12,7 +12,7 @@ _TAG = r"<\|[\w/ -]{0,24}\|>|<unk>|[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0e
 _MOOD = "[😊😔😡😰🤢😮🎼👏😀😭🤧😷❓]"
 _EMOJI = re.compile("[\u2600-\u27bf\u2b00-\u2bff\u231a-\u23ff\u20e3\U0001f000-\U0001faff]")
 _DIGIT = "[0-9０-９零〇一二三四五六七八九幺]"
-_MOBILE = f"(?<!{_DIGIT})[1１一幺] ?[3-9三四五六七八九](?: ?{_DIGIT}){{9}}(?! ?[0-9]{{4}}|[0-9])"
+_MOBILE = f"(?<!{_DIGIT})[1１一幺] ?[3-9三四五六七八九](?: ?{_DIGIT}){{9}}(?! ?[0-9])"
 _SUFFIX = "(?:号|[栋幢座室弄组楼层]|单元)"
 _CAPITAL = "[壹贰叁肆伍陆柒捌玖拾佰仟]"
 # A recogniser that sets words apart leaves at least this many, of about this length at most.

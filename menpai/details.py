@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from menpai.address import Part
+from menpai.doors import is_the_room, with_dashes_kept
 from menpai.evidence import NOTE
 from menpai.language import cue
 from menpai.numbers import (
     DEFAULT_SUFFIXES,
-    bare_number,
     is_well_formed,
     label_by_suffix,
     spelled_road,
@@ -51,7 +51,6 @@ _ONE_FIELD = [
     ("roadno", 3, "<numeral>+<dash><numeral>+号"),
     ("road", 2, ".+[路街道]<road_section>"),
 ]
-_DOOR = ("houseno", "cellno", "floorno", "roomno")
 _SECOND = {"road": "subroad", "poi": "subpoi", "roadno": "subroadno"}
 
 
@@ -80,9 +79,9 @@ def to_fields(
             # What lies opposite 100号 is not 100号.
             if parts and cue("的?<beside>|[东西南北]$").match(text):
                 parts[-1].doubt("landmark")
-    if relabel and len(parts) > 1 and _is_the_room(*parts[-2:]):
+    if relabel and len(parts) > 1 and is_the_room(*parts[-2:]):
         parts[-1].label = "roomno"
-    return _dashes_kept(parts), notes
+    return with_dashes_kept(parts), notes
 
 
 def _standard(text: str, label: str | None) -> str:
@@ -98,6 +97,8 @@ def _add(parts: list[Part], part: Part) -> None:
     # A number may be another field's too, as in 3栋3号.
     if any(other.value == value for other in (rivals if label in DEFAULT_SUFFIXES else parts)):
         return
+    if label == "devzone" and _is_the_same_zone(part, rivals):
+        return
     if cue("<stand_in>").search(value):
         part.doubt("placeholder")
     if cue("<broken>").search(value):
@@ -109,50 +110,22 @@ def _add(parts: list[Part], part: Part) -> None:
     parts.append(part)
 
 
+def _is_the_same_zone(part: Part, earlier: Sequence[Part]) -> bool:
+    """高新区 and 西安高新区 are one, which keeps the fuller name."""
+    for other in earlier:
+        short, full = sorted((part.value or "", other.value or ""), key=len)
+        if short in full:
+            other.value, other.evidence = full, other.evidence + part.evidence
+            return True
+    return False
+
+
 def _kind(part: Part) -> object:
     """Parts of one field and of two kinds stand together: 刘家屯5组, 7委5组, 3栋A座."""
     value = part.value or ""
     if part.label == "village_group":
         return value[-1] == "委", value[0].isdigit() or value[0] == "第"
     return part.label == "houseno" and bool(cue("(?:[A-Z]|<side>)座").fullmatch(value))
-
-
-def _is_the_room(before: Part, last: Part) -> bool:
-    """The 14号 of 23栋14号, with nothing after it."""
-    is_plate = last.label in ("cellno", "floorno") and (last.value or "").endswith("号")
-    return is_plate and not last.confirmed and before.label in _DOOR[:-1]
-
-
-def _dashes_kept(parts: list[Part]) -> list[Part]:
-    """5-2-301 is a block, a stair and a room everywhere. 6-3-3-4 and 2-7-2 stay as they came."""
-    runs: list[list[Part]] = []
-    for part in parts:
-        if runs and _is_bare(runs[-1][-1]) and _is_bare(part) and _touch(runs[-1][-1], part):
-            runs[-1].append(part)
-        else:
-            runs.append([part])
-    kept = []
-    for run in runs:
-        numbers = [bare_number(part.value or "") for part in run]
-        if len(run) < 3 or (len(run) == 3 and len(numbers[-1]) > 2):
-            kept += run
-            continue
-        for part, number in zip(run, numbers, strict=True):
-            kept += [replace(part, value=number), Part(None, "-", 1)]
-        kept.pop()
-    return kept
-
-
-def _is_bare(part: Part) -> bool:
-    """It was said with no suffix."""
-    heard = part.evidence[-1].heard if part.evidence and part.label in _DOOR else ""
-    return bool(cue("<number>").fullmatch(heard))
-
-
-def _touch(first: Part, second: Part) -> bool:
-    """One dash lies between them."""
-    pairs = ((a, b) for a in first.evidence for b in second.evidence)
-    return any(a.turn == b.turn and b.start - a.end == 1 for a, b in pairs)
 
 
 def _trimmed(text: str) -> str:

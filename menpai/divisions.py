@@ -11,6 +11,7 @@ from menpai.gazetteer.region import touches
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
 from menpai.gazetteer.zones import is_in_table
 from menpai.language import cue
+from menpai.numbers import closed_up
 from menpai.result import Cause, Source
 
 _SOURCES: dict[Form, Source] = {
@@ -55,7 +56,7 @@ def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
         if r.mention.overlaps(mention) and r.form not in (Form.LISTED, Form.ZONE)
     )
     if not taken:
-        return "".join(mention.value.split())
+        return closed_up(mention.value)
     start, end = mention.start, mention.end
     for first, last in taken:
         if first <= start < last:
@@ -67,7 +68,7 @@ def beyond_the_path(mention: Mention, resolution: Resolution) -> str:
     rest = whole[start - mention.start : end - mention.start]
     # What is left of 广西省 or 五常街道办 is only more suffix.
     is_suffix = start > mention.start and cue("<division_suffix>").fullmatch(rest)
-    return "" if is_suffix else "".join(rest.split())
+    return "" if is_suffix else closed_up(rest)
 
 
 def conflicts(resolution: Resolution) -> list[Mention]:
@@ -89,12 +90,12 @@ def division_parts(resolution: Resolution) -> list[Part]:
         below = [r for lower in decided[index + 1 :] for r in on_path.get(lower, [])]
         is_given = _is_given(division, resolution)
         parts.append(part := _decided(division, on_path.get(division, []), below, is_given))
-        if resolution.region and not touches(resolution.region, division):
-            _doubt_once(parts, "outside")
         if not below:
             _offer_later_counties(part, division, on_path.get(division, []))
         if division.is_own_city:
             parts.append(replace(part, label="city", alternatives=[]))
+    if outside := [d for d in decided if resolution.region and not touches(resolution.region, d)]:
+        next(part for part in parts if part.label == outside[0].level).doubt("outside")
     if len(resolution.paths) > 1:
         parts += _undecided(resolution, [part.label for part in parts])
     for mention in conflicts(resolution):
@@ -105,11 +106,6 @@ def division_parts(resolution: Resolution) -> list[Part]:
 def _is_given(division: Division, resolution: Resolution) -> bool:
     """It is the region's, or holds all of the region."""
     return any(division in home.path for home in resolution.region)
-
-
-def _doubt_once(parts: Sequence[Part], cause: Cause) -> None:
-    if all(part.cause != cause for part in parts):
-        parts[-1].doubt(cause)
 
 
 def _offer_later_counties(part: Part, county: Division, readings: Sequence[Reading]) -> None:

@@ -108,6 +108,11 @@ def _cardinal(found: re.Match[str]) -> str:
     return str(total)
 
 
+def closed_up(text: str) -> str:
+    """Without its spaces. One between two numbers in digits is a dash: 3 502 is not 3502."""
+    return "".join(re.sub(r"(?<=[0-9])\s+(?=[0-9])", "-", text).split())
+
+
 def digit_by_digit(text: str) -> str:
     """Each spoken or full-width digit as an ASCII one, and every character in its place."""
     return text.translate(_ONE_FOR_ONE)
@@ -116,7 +121,7 @@ def digit_by_digit(text: str) -> str:
 @lru_cache(maxsize=4096)
 def standard_number(text: str, label: str) -> str:
     """The number in digits or letters, with the usual suffix if it was said with none."""
-    text = "".join(text.split())
+    text = closed_up(text)
     for misheard, suffix in _MISHEARD_SUFFIXES.get(label, ()):
         text = cue(misheard).sub(suffix, text)
     if label in ("houseno", "cellno", "floorno", "roomno"):

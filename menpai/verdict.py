@@ -1,6 +1,7 @@
 """Whether an address can be delivered to, and what it lacks if not."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 from menpai.address import Address
 from menpai.configuration import configuration
@@ -93,23 +94,29 @@ def _missing_details(address: Address, lacking: Collection[str] = ()) -> list[st
 
 
 def _present(address: Address) -> set[str]:
-    values = {
-        key: value
-        for key, value in address.values().items()
-        if value and not cue("<stand_in>").search(value)
-    }
+    values = {key: value for key, value in address.values().items() if value and _is_real(value)}
     present = set(values)
     group = values.get("village_group", "")
-    if _is_village(values.get("community", ""), address) or (
-        "town" in present and cue("<hamlet>").match(group)
-    ):
+    is_a_hamlet = group and "town" in present and cue("<hamlet>").match(group)
+    if is_a_hamlet or ("community" in present and _is_village(values["community"], address)):
         present.add("village")
     # A 委, and a regiment of the 兵团, are cut into groups as a village is.
-    if cue("委.").search(group) or (group and values.get("devzone", "").endswith("团")):
+    if "委" in group[:-1] or (group and values.get("devzone", "").endswith("团")):
         present.add("community")
-    if any(cue(r".<institution>[)）]?$").search(values.get(key, "")) for key in ("poi", "subpoi")):
+    if _is_institution(values.get("poi", "")) or _is_institution(values.get("subpoi", "")):
         present.add("institution")
     return present
+
+
+# These are asked several times of each address.
+@lru_cache(maxsize=256)
+def _is_real(value: str) -> bool:
+    return not cue("<stand_in>").search(value)
+
+
+@lru_cache(maxsize=256)
+def _is_institution(name: str) -> bool:
+    return bool(cue(r".<institution>[)）]?$").search(name))
 
 
 def _is_village(name: str, address: Address) -> bool:

@@ -1,5 +1,6 @@
 """menpai parse"""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,9 @@ import typer
 import menpai
 from menpai_cli.options import AsJson, Scheduler, WorkerCount
 from menpai_cli.output import print_result, stopping_cleanly
+
+# Parsing makes no cycles, and each search for some walks the whole gazetteer.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def parse(
@@ -35,6 +39,7 @@ def parse(
             from menpai_cli.parse_file import parse_file
             from menpai_cli.workers import working
 
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             with working(workers, scheduler) as pool:
                 parse_file(file, column or (), sheet, out, as_json, pool)
         elif text is None or file is not None:

@@ -14,7 +14,7 @@ from menpai.evidence import FIRM, LISTED, PLACE, ZONE, Mention
 from menpai.gazetteer.listed import listed
 from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
-from menpai.gazetteer.zones import is_in_table, zone_places
+from menpai.gazetteer.zones import is_zone, zone_places
 from menpai.language import cue
 
 Edges = tuple[int, int]
@@ -31,7 +31,10 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
     `text` is `heard`, folded.
     """
     listed()  # A deployment's own file may give divisions more names.
-    spans = [span._replace(label="devzone") if _is_zone(text, span) else span for span in spans]
+    spans = [
+        Span(a, b, "devzone" if label in LEVELS and is_zone(text[a:b]) else label)
+        for a, b, label in spans
+    ]
     levels = {span[:2]: span.label for span in spans if span.label in LEVELS}
     zones = [span for span in spans if span.label == "devzone"]
     known = [edges for edges in gazetteer().find(text) if not _is_of_a_zone(text, edges, zones)]
@@ -73,19 +76,6 @@ def listed_places(names: Sequence[Mention]) -> list[Mention]:
         for name in names
         if name.label not in (PLACE, *LEVELS) and listed().resembling(name.value)
     ]
-
-
-def _is_zone(text: str, span: Span) -> bool:
-    """Though it was labelled a division. 浦东新区 is one, and 高新区 is not 高新区街道."""
-    name = text[span.start : span.end]
-    if span.label not in LEVELS or not (cue("<zone>$").search(name) or _is_known_zone(name)):
-        return False
-    ends = (text[span.start + a : span.end] for a, b in gazetteer().find(name) if b == len(name))
-    return not any(d.level != "town" for end in ends for d in gazetteer().named(end))
-
-
-def _is_known_zone(name: str) -> bool:
-    return not gazetteer().named(name) and is_in_table(name)
 
 
 def _is_of_a_zone(text: str, edges: Edges, zones: Sequence[Span]) -> bool:

@@ -35,6 +35,7 @@ _OTHER_LEVEL_WORTH = 0.85
 # An old name that another county still bears.
 _OUTLIVED = 0.8
 _IN_MANY_CITIES = ("城区", "郊区", "矿区", "市中区")
+_LOCATING = (Form.LISTED, Form.ZONE)
 _REPEAT_BONUS, _MOST_REPEATS = 0.15, 3
 _LEAST_SCORE = 0.38
 _TIE = 0.12
@@ -230,7 +231,7 @@ def _reading(mention: Mention, division: Division, form: Form, likeness: float =
     level = "district" if form is Form.LISTED else division.level
     worth = mention.weight * likeness * _FORM_WORTH[form] * _LEVEL_WORTH[level]
     worth *= _STANCE_WORTH[mention.stance] * (_HEARSAY_WORTH if mention.is_hearsay else 1)
-    if form not in (Form.FULL, Form.LISTED, Form.ZONE) and mention.level:
+    if form not in (Form.FULL, *_LOCATING) and mention.level:
         worth *= 1 if division.serves_as(mention.level) else _OTHER_LEVEL_WORTH
     return Reading(mention, division, form, worth, likeness)
 
@@ -277,9 +278,15 @@ def _score(leaf: Division, by_division: dict[Division, list[Reading]]) -> Path |
             taken.setdefault(reading.division, []).append(reading)
     if leaf not in taken or taken[leaf][0].worth < _LEAST_WORTH:
         return None
+    # A listed estate or a zone is a witness of its own, and no repeat of the division's name.
+    witnesses = [
+        [reading for reading in found if (reading.form in _LOCATING) is locates]
+        for found in taken.values()
+        for locates in (False, True)
+    ]
     score = sum(
         best.worth + _REPEAT_BONUS * sum(again.worth for again in repeats[:_MOST_REPEATS])
-        for best, *repeats in taken.values()
+        for best, *repeats in filter(None, witnesses)
     )
     return Path(score, leaf, taken)
 

@@ -34,9 +34,10 @@ def touches(region: Region, place: Division) -> bool:
 
 def _division(name: str) -> Division:
     check_text(name, "region", LONGEST_ADDRESS)
-    if not (name := fold(name).strip()):
+    if not any(map(str.isalnum, name := fold(name).strip())):
         raise InputError("region has an empty name")
     try:
         return stated_division("", name) if name.isdecimal() else stated_division(name)
     except InputError as error:
-        raise InputError(f"region: {error}") from None
+        cause = str(error).removesuffix("; give a district or a town")
+        raise InputError(f"region: {cause}") from None

@@ -38,13 +38,20 @@ def resembling(text: str, near: Iterable[Division] = ()) -> dict[Division, float
     nearby = dict.fromkeys(division for place in near for division in (place, *place.children))
     anywhere = (d for opening in sorted(_openings(text)) for d in _above_towns().get(opening, ()))
     found = {}
-    for division in (*anywhere, *nearby):
+    for division in (*anywhere, *(d for d in nearby if _may_open(text, d))):
         pairs = _comparable(text, division)
         if best := max((_likeness(*pair, division in nearby) for pair in pairs), default=0):
             found[division] = best
         elif division in nearby and _is_clipped(text, division.name):
             found[division] = _CLIPPED
     return found
+
+
+def _may_open(text: str, division: Division) -> bool:
+    """A quick test that every likeness passes: one of the first two characters sounds right."""
+    names = (division.name, *division.former)
+    pairs = (pair for name in names for pair in zip(text[:2], name, strict=False))
+    return any(not sounds(a).isdisjoint(sounds(b)) for a, b in pairs)
 
 
 def _is_clipped(text: str, name: str) -> bool:

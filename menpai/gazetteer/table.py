@@ -118,7 +118,9 @@ class Gazetteer:
         if (known := self._looked_up.get(text)) is not None:
             return known
         named = dict(self._named.get(text, ()))
-        for stem in dict.fromkeys((text, names.stem(text))):
+        for town in self._towns.get(text, ()):
+            _add(named, town, Form.FULL if town.name == text else Form.STEM)
+        if (stem := names.stem(text)) != text:
             for town in self._towns.get(stem, ()):
                 if form := next((form for name, form in _forms(town) if name == text), None):
                     _add(named, town, form)
@@ -129,7 +131,8 @@ class Gazetteer:
     def find(self, text: str) -> Iterator[tuple[int, int]]:
         """Every stretch of `text` that is a name, in order."""
         for start in range(len(text) - 1):
-            longest = self._longest.get(text[start : start + 2], 0)
+            if not (longest := self._longest.get(text[start : start + 2])):
+                continue
             ends = set()
             for end in range(start + 2, min(start + longest, len(text)) + 1):
                 if (name := text[start:end]) in self._named:

@@ -43,6 +43,15 @@ def zone_places(name: str) -> Places:
     return {}
 
 
+@lru_cache(maxsize=4096)
+def is_zone(name: str) -> bool:
+    """Though it was labelled a division. 浦东新区 is one, and 高新区 is not 高新区街道."""
+    if not (cue("<zone>$").search(name) or (not gazetteer().named(name) and is_in_table(name))):
+        return False
+    ends = (name[start:] for start, end in gazetteer().find(name) if end == len(name))
+    return not any(d.level != "town" for end in ends for d in gazetteer().named(end))
+
+
 def is_in_table(name: str) -> bool:
     return bool(_known(name))
 
@@ -66,7 +75,9 @@ def _under(heads: list[Division], rest: str) -> Places:
         # 吉林高新区 is the city's, and 朝阳开发区 may be a district's.
         lowest = max(cities, key=lambda division: len(division.path))
         places = dict.fromkeys(places, POSSIBLE)
-        places[lowest] = LIKELY if len(stem) == 1 or places else CERTAIN
+        places[lowest] = (
+            LIKELY if len(stem) == 1 or cue("<anywhere>").match(lowest.name) else CERTAIN
+        )
     return places
 
 

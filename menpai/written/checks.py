@@ -5,15 +5,15 @@ import re
 from menpai.address import Address
 from menpai.gazetteer.paths import Resolution
 from menpai.language import cue
+from menpai.spans import blanked
 
 
 def lost_numbers(text: str, address: Address) -> set[str]:
     """Those of `text` that are in no part, contact, note or other address."""
     parts = (*address.parts, *address.contact.values())
     heard = [mention.value for part in parts for mention in part.evidence]
-    phone = address.contact.get("phone")
-    for mention in phone.evidence if phone else ():
-        text = text[: mention.start] + " " * (mention.end - mention.start) + text[mention.end :]
+    if phone := address.contact.get("phone"):
+        text = blanked(text, phone.evidence)
     kept = " ".join(
         [*(part.value or "" for part in parts), *heard, *address.notes, *address.others]
     )

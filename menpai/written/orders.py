@@ -20,8 +20,8 @@ _REMARK = r"\s*(?:(?!<any_label>[:：])[^\n\t;；【])*"
 # A postcode, a local telephone number or an order: too long for any door.
 _CODE = r"[(（]?(?:邮编|邮政编码)?[:：]?[A-Za-z]*\d{6,}[Xx]?[)）]?"
 _SIGN_OF_AN_ORDER = (
-    r"<digit>{6}|[-\d ]{11}|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>|<of_a_remark>"
-    r"|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
+    r"<digit>{6}|[-\d ]{11}|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>"
+    r"|<of_a_remark>|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
 )
 _BRACKET = r"[【】\[\]「」『』{}《》\"“”]"
 _SEPARATOR = r"(?:<pause>|[/|+])"

@@ -14,6 +14,7 @@ from menpai.evidence import Mention
 from menpai.gazetteer.finding import find_places, listed_places
 from menpai.gazetteer.paths import Resolution, resolve
 from menpai.gazetteer.table import LEVELS
+from menpai.language import cue
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
 from menpai.normalise import normalise
 from menpai.questions import Asking, next_prompt
@@ -22,10 +23,9 @@ from menpai.result import CONTACT_KEYS, ParseResult, entity
 from menpai.set_forms import road_end, set_forms
 from menpai.spans import blanked, overlap
 from menpai.verdict import verdict
-from menpai.written.orders import split_order
 from menpai.written.checks import lost_numbers, runs_two_together
+from menpai.written.orders import split_order
 from menpai.written.sections import other_sections
-from menpai.language import cue
 from menpai.written.villages import find_village
 
 # `ask_for` is for callers. Here the question has to show what keeps the address from `accept`.

@@ -9,7 +9,10 @@ from menpai.spans import Stretch
 from menpai.written.talk import talk_odds
 
 _WORDS = r"[A-Za-z]+(?: [A-Za-z]+)+(?![一-龥\d])|(?:(?!<pause>)[^()（）【】\[\]/|])+"
-_NAME = "[一-龥]{2,4}|[一-龥][*＊]{1,2}[一-龥]?|[一-龥]{1,4}<title>|[一-龥]+(?:[·•.][一-龥]+)+|[A-Za-z]{3,}(?: [A-Za-z]+)*"
+_NAME = (
+    "[一-龥]{2,4}|[一-龥][*＊]{1,2}[一-龥]?|[一-龥]{1,4}<title>|[一-龥]+(?:[·•.][一-龥]+)+"
+    "|[A-Za-z]{3,}(?: [A-Za-z]+)*"
+)
 _LONGEST = 16
 _ENOUGH = 5
 # Names of people are more like talk than names of places are.

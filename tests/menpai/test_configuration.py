@@ -69,6 +69,63 @@ def test_an_estate_that_the_list_has_in_another_district_is_doubted(configure):
     assert (result["address"]["district"], result["verdict"]) == ("滨江区", "confirm")
 
 
+def test_a_listed_place_settles_a_tie(configure):
+    configure("places: places.csv", places="名称,区划\n翠苑一区,杭州市西湖区\n")
+    result = menpai.parse("西湖区翠苑一区3栋201")
+    assert (result["address"]["city"], result["verdict"]) == ("杭州市", "accept")
+
+
+@pytest.mark.parametrize(
+    ("text", "region", "verdict"),
+    [
+        ("人民路8号", "[]", "confirm"),
+        ("南京路8号", "[]", "confirm"),
+        ("荆长大道8号", "[]", "accept"),
+        ("杭州人民路8号", "[]", "accept"),
+        ("人民路8号", "杭州市", "accept"),
+    ],
+)
+def test_a_name_that_every_city_has_supplies_none_undoubted(configure, text, region, verdict):
+    places = PLACES + "人民路,杭州市余杭区,\n南京路,杭州市余杭区,\n"
+    configure(f"{{places: places.csv, region: {region}}}", places=places)
+    result = menpai.parse(text)
+    assert (result["address"]["district"], result["verdict"]) == ("余杭区", verdict)
+
+
+@pytest.mark.parametrize(
+    ("region", "text", "place", "verdict", "causes"),
+    [
+        ("南京市", "鼓楼区中山路8号", "江苏省南京市鼓楼区", "accept", []),
+        ("320100", "鼓楼区中山路8号", "江苏省南京市鼓楼区", "accept", []),
+        ("南京市", "中山路8号", "江苏省南京市", "incomplete", []),
+        ("南京市", "江苏省中山路8号", "江苏省南京市", "incomplete", []),
+        ("南京江宁", "双龙大道8号", "江苏省南京市江宁区", "accept", []),
+        ("南京江宁", "青岛啤酒厂", "江苏省南京市江宁区", "accept", []),
+        ("成都市", "高新区天府三街8号", "四川省成都市", "accept", []),
+        ("南京市", "徐州鼓楼区中山路8号", "江苏省徐州市鼓楼区", "confirm", ["outside"]),
+        ("南京市", "海淀区中关村大街8号", "北京市海淀区", "confirm", ["outside"]),
+        ("南京市", "郑东新区商务外环路9号", "河南省郑州市", "confirm", ["outside"]),
+        ("南京江宁", "玄武区中山路8号", "江苏省南京市玄武区", "confirm", ["outside"]),
+        ("杭州市", "西胡区文三路8号", "浙江省杭州市西湖区", "confirm", ["corrected"]),
+        ("[南京市, 镇江市]", "京口区中山路8号", "江苏省镇江市京口区", "accept", []),
+        ("[南京市, 镇江市]", "中山路8号", "江苏省", "incomplete", ["ambiguous"]),
+    ],
+)
+def test_the_region_fills_and_never_overrules(configure, region, text, place, verdict, causes):
+    configure(f"region: {region}")
+    result = menpai.parse(text)
+    levels = (result["address"][level] for level in ("province", "city", "district"))
+    assert "".join(dict.fromkeys(filter(None, levels))) == place
+    assert (result["verdict"], [doubt["cause"] for doubt in result["doubts"]]) == (verdict, causes)
+
+
+def test_what_the_region_fills_is_inferred_and_is_no_address_alone(configure):
+    configure("region: 南京市")
+    assert menpai.parse("鼓楼区中山路8号")["fields"]["city"]["source"] == "inferred"
+    for result in (menpai.parse(""), menpai.parse("3号"), heard("你好")):
+        assert (result["verdict"], result["code"]) == ("none", None)
+
+
 def test_what_is_deliverable_is_the_deployments_choice(configure):
     configure("deliverable: {down_to: town, any_of: [[poi, houseno, cellno, roomno]]}")
     assert heard("杭州余杭区文一西路969号")["question"]["field"] == "town"
@@ -115,6 +172,8 @@ def test_the_example_works(configure, tmp_path):
     [
         ("asks_for: [name]", "", "unknown field `asks_for`"),
         ("deliverable: {any_of: [[door]]}", "", "no such field below the district: door"),
+        ("region: 朝阳区", "", "region: 朝阳区 may be"),
+        ("region: [南京市, 火星市]", "", "region: no division is called 火星市"),
         ("places: missing.csv", "", "missing.csv"),
         ("wording: lines.yaml", "greeting: 你好", "no line called greeting"),
         ("wording: lines.yaml", "read_back: 对吗", "read_back takes {place}"),

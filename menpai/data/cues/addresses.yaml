@@ -13,7 +13,7 @@ zone: [
   管理区, 度假区, 风景区, 名胜区, 新城区, '^(?:高新|经开|<numeral>+团)', <corps_in_full>,
 ]
 # Districts' names that zones bear all over the country.
-anywhere: ['[城江河湖桥路铁海][东西南北中]', '[滨临沿][海江湖河港]', '[东西南北][湖城山港]', 新城, 新华, 金山, 长江]
+anywhere: ['[城江河湖桥路铁海][东西南北中]', '[滨临沿][海江湖河港]', '[东西南北][湖城山港]', 新城, 新华, 金山, 长江, 朝阳]
 corps_name: ['(?:新疆)?(?:生产)?(?:建设)?兵团']
 corps: ['<corps_name>?(?:[第农]?<numeral>{1,2}师)?(?:第?<numeral>{1,5}团)?(?<=[师团])']
 corps_in_full: [

@@ -1,0 +1,47 @@
+"""Doors whose numbers are told apart only by their order."""
+
+from dataclasses import replace
+
+from menpai.address import Part
+from menpai.language import cue
+from menpai.numbers import bare_number
+
+_DOOR = ("houseno", "cellno", "floorno", "roomno")
+
+
+def is_the_room(before: Part, last: Part) -> bool:
+    """The 14号 of 23栋14号, with nothing after it."""
+    is_plate = last.label in ("cellno", "floorno") and (last.value or "").endswith("号")
+    return is_plate and not last.confirmed and before.label in _DOOR[:-1]
+
+
+def with_dashes_kept(parts: list[Part]) -> list[Part]:
+    """5-2-301 is a block, a stair and a room everywhere. 6-3-3-4 and 2-7-2 stay as they came."""
+    runs: list[list[Part]] = []
+    for part in parts:
+        if runs and _is_bare(runs[-1][-1]) and _is_bare(part) and _touch(runs[-1][-1], part):
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    kept = []
+    for run in runs:
+        numbers = [bare_number(part.value or "") for part in run]
+        if len(run) < 3 or (len(run) == 3 and len(numbers[-1]) > 2):
+            kept += run
+            continue
+        for part, number in zip(run, numbers, strict=True):
+            kept += [replace(part, value=number), Part(None, "-", 1)]
+        kept.pop()
+    return kept
+
+
+def _is_bare(part: Part) -> bool:
+    """It was said with no suffix."""
+    heard = part.evidence[-1].heard if part.evidence and part.label in _DOOR else ""
+    return bool(cue("<number>").fullmatch(heard))
+
+
+def _touch(first: Part, second: Part) -> bool:
+    """One dash lies between them."""
+    pairs = ((a, b) for a in first.evidence for b in second.evidence)
+    return any(a.turn == b.turn and b.start - a.end == 1 for a, b in pairs)

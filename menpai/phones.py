@@ -9,7 +9,7 @@ from menpai.numbers import digit_by_digit
 _GAP = "[- ，,]?"
 _USUAL_GROUPS = rf"1[3-9]\d{_GAP}(?:\d{{4}}|\*{{4}}){_GAP}\d{{4}}"
 # A room may look like the first of four digits, so the usual groups come first.
-_MASKED = r"1(?=[3-9*])(?=[\d*]{8,12}(?![\d*]))\d*\*{2,}\d*|1[3-9]\d[- ]\*{4}[- ]\*{4}"
+_MASKED = r"\*{7}\d{4}|1(?=[3-9*])(?=[\d*]{8,12}(?![\d*]))\d*\*{2,}\d*|1[3-9]\d[- ]\*{4}[- ]\*{4}"
 _MOBILE = (
     rf"{_USUAL_GROUPS}|{_MASKED}|1[3-9]\d\d(?!{_GAP}{_USUAL_GROUPS}){_GAP}\d{{3,4}}{_GAP}\d{{3,4}}"
 )

@@ -25,6 +25,6 @@ causes:
   outside: "{field}“{value}”不在服务范围内。"
   placeholder: "{field}“{value}”不是具体的名称或号码。"
   garbled: 地址里有乱码或表情符号，可能缺了字。
-  unplaced: 有些文字没能放进地址，请对照原文。
+  unplaced: 有些文字不确定是不是地址的一部分，请对照原文。
   other_town: "“{value}”在这个区县的另一个乡镇。"
   two_addresses: 这段文字里可能有两个地址。

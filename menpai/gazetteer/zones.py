@@ -105,10 +105,10 @@ def _of_the_corps(name: str) -> Places:
     regiment = cue("(<numeral>+)团").search(name)
     if regiment and (counties := _regiments().get(to_digits(regiment[1]))):
         return dict.fromkeys(map(stated_division, counties), CERTAIN)
-    seats = _table().corps
+    seats = {str(number): city for number, city in enumerate(_table().corps, 1)}
     division = cue("(<numeral>+)师").search(name)
-    if division and 0 < (number := int(to_digits(division[1]))) <= len(seats):
-        return {stated_division(_CORPS + seats[number - 1]): LIKELY}
+    if division and (seat := seats.get(to_digits(division[1]))):
+        return {stated_division(_CORPS + seat): LIKELY}
     return {stated_division(_CORPS): CERTAIN} if "兵团" in name else {}
 
 

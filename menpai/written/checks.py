@@ -5,7 +5,9 @@ import re
 from menpai.address import Address
 from menpai.gazetteer.paths import Resolution
 from menpai.language import cue
+from menpai.numbers import DEFAULT_SUFFIXES
 from menpai.spans import blanked
+from menpai.written.talk import talk_odds
 
 
 def lost_numbers(text: str, address: Address) -> set[str]:
@@ -31,3 +33,14 @@ def runs_two_together(address: Address, resolution: Resolution) -> bool:
     after, before = door.evidence[0].end, road.evidence[0].start
     divisions = (reading for reading in resolution.readings if reading.division.level != "town")
     return any(r.mention.is_claim and after <= r.mention.start < before for r in divisions)
+
+
+def ends_in_doubtful_words(text: str, address: Address) -> bool:
+    """A last clause, after a number, that is no likelier a name than a remark."""
+    if len(address.parts) < 2 or address.parts[-1].label not in ("poi", "subpoi"):
+        return False
+    door, last = address.parts[-2:]
+    is_apart = not text[last.evidence[0].start - 1].isalnum()
+    words = last.value or ""
+    is_a_name = cue("(?:<name_ending>|<sure_ending>)$").search(words) or talk_odds(words) <= 0
+    return door.label in DEFAULT_SUFFIXES and is_apart and not is_a_name

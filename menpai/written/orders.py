@@ -41,6 +41,8 @@ def split_order(text: str, folded: str) -> Order:
     contact = {"phone": _part("phone", text, *phones[0], _LABELLED)} if phones else {}
     notes = [phone.number for phone in phones[1:]]
     plain = blanked(folded, phones)
+    if phones[1:]:
+        plain = cue(r"(?<=\s{7})(?:或者?|和)(?=\s{7})").sub(lambda word: " " * len(word[0]), plain)
     dialled = _privacy_codes(plain)
     notes += [text[start:end] for start, end, _ in dialled]
     plain = blanked(plain, dialled)

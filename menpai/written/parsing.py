@@ -23,7 +23,7 @@ from menpai.result import CONTACT_KEYS, ParseResult, entity
 from menpai.set_forms import road_end, set_forms
 from menpai.spans import blanked, overlap
 from menpai.verdict import verdict
-from menpai.written.checks import lost_numbers, runs_two_together
+from menpai.written.checks import ends_in_doubtful_words, lost_numbers, runs_two_together
 from menpai.written.orders import split_order
 from menpai.written.sections import other_sections
 from menpai.written.villages import find_village
@@ -88,7 +88,7 @@ def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
         _keep_other(address, text[start:end], is_address=label == "address")
     if cue("<broken>").search(order.address) and all(p.cause != "garbled" for p in address.parts):
         address.causes.append("garbled")
-    if lost_numbers(folded, address):
+    if lost_numbers(folded, address) or ends_in_doubtful_words(folded, address):
         address.causes.append("unplaced")
     return address
 

@@ -14,10 +14,11 @@ _CLAUSE = r"(?:\d(?:号楼?|单元|[室栋幢楼层])?|<pause>)([一-龥]{2,30})
 _APART = r"(?:(?!<pause>)[^()（）/|])+"
 _OF_AN_ADDRESS = (
     "(?:<numeral>|[A-Za-z])(?:号(?![之以]?[前后送发到])|单元|[栋幢座室房楼层弄组期区])|[0-9]-[0-9]"
-    "|(?:<name_ending>|<sure_ending>|<title>)收?$"
+    "|(?:<name_ending>|<sure_ending>|<title>)(?<!号)收?$"
 )
-# As odds that it is talk. One name in 150 passes the first, and 19 in 20 of real chat's clauses.
-_TALK, _TALK_RUN_ON, _TALK_PAST_THE_PHONE = 3.5, 5.0, -3.0
+# As odds that it is talk. One name in 70 passes the first, and 96% of real chat's clauses.
+_TALK, _TALK_RUN_ON, _TALK_PAST_THE_PHONE = 2.0, 5.0, -3.0
+_TALK_WHATEVER_ITS_ENDING = 10.0
 
 
 def find_remarks(text: str) -> list[Span]:
@@ -56,7 +57,7 @@ def _is_above_towns(name: str) -> bool:
 def _is_of_an_address(words: str) -> bool:
     if not cue("[一-龥]").search(words):
         return True
-    return bool(cue(_OF_AN_ADDRESS).search(words)) and talk_odds(words) < 3 * _TALK
+    return bool(cue(_OF_AN_ADDRESS).search(words)) and talk_odds(words) < _TALK_WHATEVER_ITS_ENDING
 
 
 def _clauses(text: str) -> Iterator[Span]:

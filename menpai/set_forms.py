@@ -45,7 +45,8 @@ _FORMS = (
 
 def set_forms(text: str) -> list[Span]:
     """No two of them overlap."""
-    spans = [Span(start, end, "devzone") for start, end in find_zones(text)]
+    # After a door plate, a zone's name is that of one of its estates.
+    spans = [Span(a, b, "devzone") for a, b in find_zones(text) if not text[:a].endswith("号")]
     for pattern in _FORMS:
         for found in cue(pattern).finditer(text):
             groups = (name for name, words in found.groupdict().items() if words)

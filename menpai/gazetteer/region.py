@@ -15,7 +15,7 @@ Region = tuple[Division, ...]
 
 def read_region(given: str | Sequence[str]) -> Region:
     """From a name or a code, or a list of them. Raises InputError for any that is unclear."""
-    names = given if isinstance(given, list | tuple) else [given]
+    names = [given] if isinstance(given, str) or not isinstance(given, Sequence) else given
     if len(names) > MOST_DIVISIONS:
         raise InputError(f"region has {len(names)} divisions, and the limit is {MOST_DIVISIONS}")
     divisions = dict.fromkeys(map(_division, names))

@@ -69,7 +69,8 @@ def to_fields(
         chunk = replace(chunk, value=text, alternatives=list(chunk.alternatives))
         label = _label(chunk, parts, following) if relabel and not chunk.confirmed else chunk.label
         if label != NOTE:
-            _add(parts, replace(chunk, label=label, value=_standard(text, label)))
+            chunk.label, chunk.value = label, _standard(text, label)
+            _add(parts, chunk)
         elif not relabel:
             notes.append(text)
         elif parts and _is_landmark(parts[-1], chunk):
@@ -130,6 +131,8 @@ def _kind(part: Part) -> object:
 
 def _trimmed(text: str) -> str:
     """Without the pauses at its ends, or a bracket whose other half is in another chunk."""
+    if text.isalnum():
+        return text
     text = cue("^<pause>+|<pause>+$").sub("", text)
     opened, closed = (len(cue(side).findall(text)) for side in ("[(（]", "[)）]"))
     return text if opened == closed else cue("^[()（）]+|[()（）]+$").sub("", text)

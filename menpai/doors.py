@@ -17,6 +17,8 @@ def is_the_room(before: Part, last: Part) -> bool:
 
 def with_dashes_kept(parts: list[Part]) -> list[Part]:
     """5-2-301 is a block, a stair and a room everywhere. 6-3-3-4 and 2-7-2 stay as they came."""
+    if sum(part.label in _DOOR for part in parts) < 3:
+        return parts
     runs: list[list[Part]] = []
     for part in parts:
         if runs and _is_bare(runs[-1][-1]) and _is_bare(part) and _touch(runs[-1][-1], part):
@@ -37,8 +39,8 @@ def with_dashes_kept(parts: list[Part]) -> list[Part]:
 
 def _is_bare(part: Part) -> bool:
     """It was said with no suffix."""
-    heard = part.evidence[-1].heard if part.evidence and part.label in _DOOR else ""
-    return bool(cue("<number>").fullmatch(heard))
+    said = part.evidence[-1:] if part.label in _DOOR else ()
+    return any(cue("<number>").fullmatch(mention.heard) for mention in said)
 
 
 def _touch(first: Part, second: Part) -> bool:

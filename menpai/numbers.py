@@ -147,6 +147,7 @@ def _unsaid_suffix(number: str, label: str) -> str:
     return DEFAULT_SUFFIXES[label] if is_bare and number.count("-") < 2 else ""
 
 
+@lru_cache(maxsize=4096)
 def is_well_formed(standard: str, label: str = "roadno") -> bool:
     return bool(cue(f"<{label}_value>").fullmatch(standard))
 

@@ -6,7 +6,7 @@ Levels of one path can't contradict each other, and a tie between paths becomes 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from menpai.evidence import LISTED, ZONE, Mention
@@ -74,13 +74,13 @@ class Resolution:
     mentions: tuple[Mention, ...] = ()
     region: Region = ()
 
-    @property
+    @cached_property
     def decided(self) -> list[Division]:
         """The divisions that all tied paths share, from the top down."""
         first, *others = [path.leaf.path for path in self.paths] or [()]
         return [division for division in first if all(division in other for other in others)]
 
-    @property
+    @cached_property
     def readings(self) -> list[Reading]:
         return [r for path in self.paths for found in path.readings.values() for r in found]
 

@@ -63,7 +63,8 @@ def _is_clipped(text: str, name: str) -> bool:
 def _comparable(text: str, division: Division) -> Iterator[tuple[str, str]]:
     short = stem(text)
     for name in (division.name, *shortened(division.name), *division.former):
-        for pair in {(text, name), (text, stem(name)), (short, stem(name))}:
+        its_stem = stem(name)
+        for pair in {(text, name), (text, its_stem), (short, its_stem)}:
             if len(pair[0]) == len(pair[1]):
                 yield pair
 

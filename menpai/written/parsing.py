@@ -110,7 +110,12 @@ def _keep_other(address: Address, words: str, is_address: bool) -> None:
 def _located(text: str, plain: str, chunks: Sequence[Span], is_whole: bool) -> Address:
     """`plain` has spaces for all that is no address. `chunks` are of the whole text."""
     pinned = _pinned(plain, chunks)
-    if not is_whole or not set(pinned) <= set(chunks):
+    edges = {edge for chunk in chunks for edge in chunk[:2]}
+    if is_whole and all(form.start in edges and form.end in edges for form in pinned):
+        # They only join or relabel chunks, so the rest of the cut stands.
+        kept = (chunk for chunk in chunks if not any(overlap(chunk, form) for form in pinned))
+        chunks = sorted([*kept, *pinned])
+    else:
         chunks = _cut(plain, pinned)
     names = _mentions(text, plain, chunks)
     resolution = resolve((*find_places(text, plain, chunks), *listed_places(names)))

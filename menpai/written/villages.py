@@ -24,8 +24,10 @@ def find_village(text: str, resolution: Resolution) -> Span | None:
     if not (words := cue(rf"\W*([一-鿿]{{2,{_LONGEST}}})").match(text, start)):
         return None
     start, last = words.span(1)
-    ends = (end for end in range(last, start + 1, -1) if _is_one(text, start, end, decided[-1]))
-    return next((Span(start, end, "community") for end in ends), None)
+    breaks = cue(f"(?<=[村区查])|(?={_AFTER_A_STEM})").finditer(text, start + 2)
+    ends = reversed([found.end() for found in breaks if found.end() <= last])
+    listed = (end for end in ends if _is_one(text, start, end, decided[-1]))
+    return next((Span(start, end, "community") for end in listed), None)
 
 
 def _is_one(text: str, start: int, end: int, place: Division) -> bool:

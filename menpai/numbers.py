@@ -24,14 +24,17 @@ _SAME_DIGIT = str.maketrans("〇洞幺要腰妖两拐", "零零一一一一二�
 CAPITALS = str.maketrans("壹贰叁肆伍陆柒捌玖拾佰仟", "一二三四五六七八九十百千")
 _TO_ARABIC = str.maketrans("零一二三四五六七八九", "0123456789")
 _TO_DIGIT = str.maketrans("一二三四五六七八九", "123456789")
-_UNITS = {"十": 10, "百": 100, "千": 1000}
+_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10_000}
 _ONE_FOR_ONE = str.maketrans(
     "零幺一二三四五六七八九０１２３４５６７８９－", "011234567890123456789-"
 )
 _UNIT = "[一二三四五六七八九]"
 _BELOW_100 = f"(?:{_UNIT}?十{_UNIT}?|{_UNIT})"
 _BELOW_1000 = f"(?:{_UNIT}百(?:零?{_BELOW_100})?|{_BELOW_100})"
-_CARDINAL = re.compile(f"{_UNIT}千(?:零?{_BELOW_1000})?|(?={_UNIT}?[十百]){_BELOW_1000}")
+_THOUSANDS = f"{_UNIT}千(?:零?{_BELOW_1000})?"
+_CARDINAL = re.compile(
+    f"{_UNIT}万(?:{_THOUSANDS}|零{_BELOW_1000})|{_THOUSANDS}|(?={_UNIT}?[十百]){_BELOW_1000}"
+)
 _REPEATED = re.compile("([二三四五2-5])个([零一二三四五六七八九0-9])")
 _HALF_CONVERTED = re.compile("[0-9](?=[十百千])|(?<=[十百千])[0-9]+|(?<=[百千]零)[0-9]+")
 # 十五十六楼 is two floors, or a slip of the tongue, and so is 三四楼.
@@ -98,9 +101,11 @@ def _spelled(found: re.Match[str]) -> str:
 
 
 def _cardinal(found: re.Match[str]) -> str:
-    """Below 10,000. Importing cn2an for this would double the time of `menpai parse`."""
+    """Below 100,000. Importing cn2an would double the time of `menpai parse`."""
     total, last_unit = 0, 1
-    for zero, digit, unit in re.findall("(零?)([1-9]?)([十百千]?)", found[0].translate(_TO_DIGIT)):
+    for zero, digit, unit in re.findall(
+        "(零?)([1-9]?)([十百千万]?)", found[0].translate(_TO_DIGIT)
+    ):
         if digit or unit:
             # 一百二 is 120, and 一百零二 is 102.
             last_unit = _UNITS.get(unit) or (1 if zero else last_unit // 10)

@@ -56,7 +56,7 @@ def _beside(file: Path) -> Path:
 def _outcomes(
     file: Path, agents: Sequence[str], expected: Mapping[str, str], faults: list[object]
 ) -> Iterator[Outcome]:
-    """A call or a row that has no partner is a fault, since leaving it out may flatter the score."""
+    """A call or a row with no partner is a fault, since leaving it out may flatter the score."""
     found, unlisted = set(), []
     for recorded in read_calls(file, agent=agents, on_error=faults.append):
         if (call_id := recorded["call_id"]) not in expected:

@@ -11,6 +11,7 @@ from address_models.generation.pieces import Piece, speech
 from address_models.labels import TAGGER_RELATIONS
 
 _STEM = re.compile("(..+?)(?:街道|小区|[省市区县镇乡])")
+_TRIES = 8
 _DIGIT_FOR_NUMERAL = str.maketrans("一二三四五六七八九", "123456789")
 
 
@@ -66,6 +67,11 @@ class Noise:
         return [self.mistaken(part), *self._word("repairs"), part]
 
     def mistaken(self, part: Piece) -> Piece:
+        """Another value, unless several tries find none: a name may have no homophone."""
+        tries = (self._another(part) for _ in range(_TRIES))
+        return next((each for each in tries if each.text != part.text), part)
+
+    def _another(self, part: Piece) -> Piece:
         if part.label in NUMBERED:
             return number(str(part.label), self._rng)._replace(role=part.role)
         if part.label in DIVISIONS and self._rng.random() < 0.5:

@@ -7,16 +7,13 @@ from msgspec.structs import replace
 
 from address_models.labels import ADDRESS_LABELS
 from menpai.call.claims import standard
+from menpai.call.comparing import core
 from menpai.call.gathered import Claim
-from menpai.call.revising import core
 from menpai.evidence import FIRM, PLACE, Mention
 from menpai.gazetteer.listed import listed
 from menpai.gazetteer.table import gazetteer
 from menpai.numbers import is_number, is_well_formed
-from menpai.spelling.likelihood import odds
-
-# A spelling that is this many times as likely as another leaves no doubt between them.
-_DECISIVE = 20
+from menpai.spelling.likelihood import DECISIVE, odds
 
 
 def weighed(said: Sequence[Claim], text: str, alternatives: Sequence[str]) -> Iterator[Claim]:
@@ -37,7 +34,7 @@ def weighed(said: Sequence[Claim], text: str, alternatives: Sequence[str]) -> It
 
 
 def _in_place_of(mention: Mention, matcher: SequenceMatcher[str]) -> str:
-    """What the other reading has there. Nothing, if it differs across one of the mention's edges."""
+    """What the other reading has there. Nothing, if a difference crosses one of its edges."""
     other, words = matcher.b, ""
     for kind, start, end, first, last in matcher.get_opcodes():
         a, b = max(start, mention.start), min(end, mention.end)
@@ -59,6 +56,6 @@ def _chosen(mention: Mention, rivals: list[str]) -> Mention:
     if known := [name for name in names if 1 in listed().resembling(name).values()]:
         return replace(mention, value=known[0], rivals=tuple(known[1:]))
     likeliest = max(rivals, key=lambda name: odds(value, name))
-    best = likeliest if odds(value, likeliest) >= _DECISIVE else value
-    close = (name for name in names if name != best and odds(best, name) > 1 / _DECISIVE)
+    best = likeliest if odds(value, likeliest) >= DECISIVE else value
+    close = (name for name in names if name != best and odds(best, name) > 1 / DECISIVE)
     return replace(mention, value=best, rivals=tuple(close))

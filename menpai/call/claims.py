@@ -34,7 +34,9 @@ def claims(frame: Frame, turn: int) -> list[Claim]:
 
 def standard(label: str, words: str) -> str:
     words = cue("<pause>").sub("", fold(words)) if label in ADDRESS_LABELS else words.strip()
-    return standard_number(words, label) if is_number(words, label) else words
+    if not is_number(words, label):
+        return words
+    return standard_number(cue("<stutter>").sub("", words), label)
 
 
 def standard_piece(words: str) -> str:

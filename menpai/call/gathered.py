@@ -29,6 +29,8 @@ class Signals(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     # That a turn was, or was not, a correction, against what was decided.
     mistaken_act: float = 0
     corrected: bool = False
+    # A no came with no new value that the tagger could find.
+    bare_no: bool = False
 
 
 class Gathered(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

@@ -54,6 +54,7 @@ def features(address: Address, gathered: Gathered) -> dict[str, float]:
         "mismarked": _odds(signals.mismarked),
         "mistaken_act": _odds(signals.mistaken_act),
         "corrected": signals.corrected,
+        "bare_no": signals.bare_no,
         "other_address": bool(gathered.others),
         "parser_disagrees": any(part.disputed for part in details),
         "bare_number": any(

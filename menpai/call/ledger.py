@@ -1,34 +1,32 @@
 """The evidence while one turn is entered in it. Each public method is one sign's effect."""
 
 from collections.abc import Collection, Sequence
-from difflib import SequenceMatcher
 
 from msgspec.structs import replace
 
 from menpai.call import repairs
 from menpai.call.claims import standard, standard_piece
+from menpai.call.comparing import (
+    are_rivals,
+    contradicts,
+    core,
+    is_alike,
+    is_door,
+    is_same,
+    sounds_same,
+)
 from menpai.call.gathered import Claim
-from menpai.call.revising import contradicts, core, is_same, sounds_same
+from menpai.characters import parts
 from menpai.evidence import FIRM, NOTE, PLACE, Evidence, Mention
-from menpai.gazetteer.table import gazetteer
+from menpai.gazetteer.table import LEVELS, gazetteer
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, is_number
+from menpai.spelling.likelihood import DECISIVE, odds
 
 CHARACTER = "char"
 # An address may have several of these: 二期 and 财务部, or a hamlet and its group.
 REPEATABLE = ("subpoi", "village_group")
-_SAME_NAME, _SURE = 0.6, 0.75
-
-
-def is_alike(first: Mention, second: Mention) -> bool:
-    """Near enough for one to be the other put right: 翠竹苑 and 翠柳苑."""
-    if _is_door(first):
-        return is_same(first, second)
-    ratio = SequenceMatcher(None, first.value, second.value).ratio()
-    counted = (cue("<counted>").fullmatch(mention.value) for mention in (first, second))
-    if all(counted) and first.value[-1] == second.value[-1]:
-        return True
-    return ratio >= _SAME_NAME or is_same(first, second) or sounds_same(first, second)
+_SURE = 0.75
 
 
 class Ledger:
@@ -42,8 +40,10 @@ class Ledger:
         self._denials = [claim.mention for claim in said if claim.sign == "denied"]
         self._wheres = [claim.mention for claim in said if claim.mention.label == "where"]
         self._spelled = ""
-        # A value gave way to another; a repair fitted nowhere.
-        self.replaced = self.failed = False
+        # The fields and levels whose value gave way to another.
+        self.replaced: set[str] = set()
+        # A repair fitted nowhere.
+        self.failed = False
 
     def state(self, new: Mention) -> None:
         """The caller's value takes the place of any other, or stands beside it where two fit."""
@@ -57,7 +57,7 @@ class Ledger:
             new, rivals = self._beside_or_instead(new, rivals)
         if kept := [m for m in rivals if m.is_own and self._withstands(m, new)]:
             new, rivals = replace(new, weight=FIRM), [m for m in rivals if m not in kept]
-        self.replaced |= any(not m.is_hearsay for m in rivals)
+        self.replaced |= {m.level or m.label for m in rivals if m.is_claim and not m.is_hearsay}
         self.withdraw(rivals)
         self.mentions.append(new)
 
@@ -69,19 +69,21 @@ class Ledger:
         is_denied = any(is_same(old, denial) for denial in self._denials)
         if insists or is_denied or new.is_joined or new.spelled or is_alike(old, new):
             return False
-        if not _is_door(new) and new.chance < min(_SURE, old.chance):
+        if not is_door(new) and new.chance < min(_SURE, old.chance):
             return True
         # In one breath, a second name may as well be a shop inside the first.
         return new.label == "poi" if old.turn == new.turn else not (self._free or self._denials)
 
     def _places_against(self, new: Mention) -> list[Mention]:
         """Places that were only said apart are left to the gazetteer's path, which weighs them."""
+        above = [m for m in self.mentions if m.is_own and m.level in LEVELS[: _depth(new)]]
+        fits = not any(contradicts(new, place) for place in above)
         return [
             old
             for old in self.mentions
             if new.level and not old.overlaps(new) and contradicts(new, old)
             if (self.is_correction and old.turn != new.turn) or not old.stands or old.is_hearsay
-            or (old.level == new.level and not sounds_same(old, new))
+            or (fits and old.level == new.level and not sounds_same(old, new))
         ]  # fmt: skip
 
     def _beside_or_instead(
@@ -108,7 +110,7 @@ class Ledger:
             if is_same(old, wrong) and (old.label == PLACE or core(old.value) == core(wrong.value))
             if old.turn != wrong.turn or old.value == wrong.value
         ]
-        is_guess = any(m.is_own for m in self.mentions) and not _is_door(wrong)
+        is_guess = any(m.is_own for m in self.mentions) and not is_door(wrong)
         if all(old.is_hearsay for old in named) and (is_guess or self._latest(wrong, own=True)):
             self.withdraw(named)
         else:
@@ -120,13 +122,16 @@ class Ledger:
         own = [m for m in standing if m.speaker == rest.speaker]
         kin = [m for m in own if m.label == rest.label and m.turn == own[-1].turn]
         kin = kin or [m for m in standing[-1:] if m.label == rest.label]
-        kin = kin or [m for m in own[-1:] if _is_door(m) == _is_door(rest)]
+        kin = kin or [m for m in own[-1:] if is_door(m) == is_door(rest)]
         cut = kin[-1] if kin else self._latest(rest, own=True)
         if cut and cut.heard.endswith(rest.heard) and len(rest.heard) > 1:
             rest = replace(rest, value=cut.value)
         elif cut:
             self.withdraw([m for m in self.mentions if is_same(m, cut) or m.overlaps(cut)])
-            words = (cut.value if cut.spelled else cut.heard) + rest.heard
+            begun = cut.value if cut.spelled else cut.heard
+            # A second 附2号 takes the place of the first.
+            is_sub = cue("<sub_number>").fullmatch(rest.heard)
+            words = (cue("<sub_number>$").sub("", begun) if is_sub else begun) + rest.heard
             value = standard(rest.level or rest.label, words)
             rest = replace(rest, heard=words, value=value, sources=cut.words + rest.words)
         (self.echo if rest.is_hearsay else self.state)(rest)
@@ -175,12 +180,12 @@ class Ledger:
                     self._spelled += character
                     same = [m for m in self.mentions if m == name or sounds_same(m, name)]
                     self.withdraw([m for m in same if len(m.value) != len(value)])
-                    self._change(same, value=value, stance="stated")
-                    self.mentions.append(
-                        replace(
-                            spelled, label=name.label, value=value, level=name.level, spelled=True
-                        )
-                    )
+                    # 三点水一个文章的章 may describe the 漳 that was heard, and not replace it.
+                    gone = set(name.value) - set(value)
+                    rivals = (name.value,) * any(character in parts(c) for c in gone)
+                    self._change(same, value=value, stance="stated", rivals=rivals)
+                    new = replace(spelled, label=name.label, value=value, level=name.level)
+                    self.mentions.append(replace(new, spelled=True, rivals=rivals))
                     return True
         return False
 
@@ -238,6 +243,9 @@ class Ledger:
             is_better = gazetteer().named(said.value) and not gazetteer().named(own.value)
             return said if is_better else replace(said, value=own.value, level=own.level)
         value = repairs.with_piece(said.value, own.value) or own.value
+        if not own.spelled and odds(value, said.value) >= DECISIVE:
+            self._change([own], value=said.value)
+            return said
         if _has_an_ending(said.value) and not _has_an_ending(value):
             value = value[:-1] + said.value[-1]
             self._change([own], value=value)
@@ -251,14 +259,8 @@ class Ledger:
         return next((m for m in reversed(kin) if m.is_claim and m.is_hearsay != own), None)
 
 
-def are_rivals(first: Mention, second: Mention) -> bool:
-    if first.label == PLACE:
-        return contradicts(first, second) and not first.overlaps(second)
-    return first.label == second.label and not is_same(first, second)
-
-
-def _is_door(mention: Mention) -> bool:
-    return mention.label in DEFAULT_SUFFIXES
+def _depth(place: Mention) -> int:
+    return LEVELS.index(place.level) if place.level in LEVELS else 0
 
 
 def _has_an_ending(name: str) -> bool:

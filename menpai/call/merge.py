@@ -7,9 +7,9 @@ from math import prod
 from msgspec.structs import replace
 
 from menpai.address import Part
+from menpai.call.comparing import core, is_same
 from menpai.call.ledger import REPEATABLE
 from menpai.call.ordering import in_order
-from menpai.call.revising import core, is_same
 from menpai.characters import sound_alike
 from menpai.divisions import beyond_the_path, label_of_unlisted
 from menpai.evidence import NOTE, PLACE, Mention
@@ -30,7 +30,21 @@ def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
         by_label["community"] = by_label.pop("poi")  # Only a village has groups.
     labels = (label for label in ADDRESS_KEYS if label in by_label)
     parts = [part for label in labels for part in _choose(label, by_label[label])]
-    return in_order([part for part in parts if not _is_read_off_the_room(part, parts)])
+    return in_order(
+        [
+            part
+            for part in parts
+            if not (_is_read_off_the_room(part, parts) or _is_the_end_of_another(part, parts))
+        ]
+    )
+
+
+def _is_the_end_of_another(name: Part, parts: Sequence[Part]) -> bool:
+    """The 北一区 of 天通苑北一区, said again by itself."""
+    others = (part.value or "" for part in parts if part is not name)
+    return name.label in ("poi", "subpoi") and any(
+        v.endswith(name.value or "") and v != name.value for v in others
+    )
 
 
 def _is_read_off_the_room(floor: Part, parts: Sequence[Part]) -> bool:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from menpai.address import Address
-from menpai.call.ledger import Ledger, is_alike
-from menpai.call.revising import contradicts
+from menpai.call.comparing import contradicts, is_alike
+from menpai.call.ledger import Ledger
 from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.table import gazetteer
 from menpai.limits import LONGEST_ADDRESS

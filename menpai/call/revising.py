@@ -1,71 +1,14 @@
-"""What can be done to the evidence: stating, denying, withdrawing and confirming."""
+"""What can be done to the evidence: denying it, confirming it, and keeping it within bounds."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from menpai.address import Address, Part
-from menpai.characters import sound_alike
 from menpai.evidence import MOST_MENTIONS, NOTE, PLACE, Evidence, Mention
-from menpai.gazetteer.names import stem
-from menpai.gazetteer.paths import may_agree
-from menpai.gazetteer.table import gazetteer
-from menpai.numbers import is_number, to_digits
 
 _MOST_REPEATS = 4
-
-
-def is_same(first: Mention, second: Mention) -> bool:
-    """3栋 and 3幢, 18号 and 18号附2号, 桂语 and 桂语山居, or 杭州 and 杭州市."""
-    if first.label != second.label:
-        return False
-    short, long = sorted((first.value, second.value), key=len)
-    if first.label == PLACE:
-        mine, theirs = (gazetteer().named(name).keys() for name in (short, long))
-        return stem(short) == stem(long) or any(d.level != "town" for d in mine & theirs)
-    if is_number(short, first.label):
-        return long.startswith(short) or bool(re.search(_alone(core(short)), long))
-    # 四村 is not in 十四村.
-    return bool(
-        re.search(f"(?<![0-9]){re.escape(to_digits(short))}(?![0-9])", to_digits(long))
-    ) or (short in long and not re.match("[0-9]", to_digits(short)))
-
-
-def core(number: str) -> str:
-    """3 for 3栋, and for 3们, whose suffix was misheard."""
-    return re.sub("(?<=[0-9A-Z])[^0-9A-Z]+$", "", number)
-
-
-def _alone(number: str) -> str:
-    """It is the first number of a longer value, and the whole of that number."""
-    return f"^[^0-9A-Z]{{2,}}{re.escape(number)}[^0-9A-Z]*$|^{re.escape(number)}[^0-9A-Z]*$"
-
-
-def sounds_same(first: Mention, second: Mention) -> bool:
-    """As a recogniser may write one name twice. 四栋 is never 十栋."""
-    digits = [re.findall("[0-9]+", to_digits(mention.value)) for mention in (first, second)]
-    if first.label != second.label or (all(digits) and digits[0] != digits[1]):
-        return False
-    if is_number(first.value, first.label) and is_number(second.value, first.label) and any(digits):
-        return False
-    short, long = sorted((stem(first.value), stem(second.value)), key=len)
-    if first.label == PLACE:
-        return sound_alike(short, long)
-    starts = range(len(long) - len(short) + 1)
-    return len(short) > 1 and any(sound_alike(short, long[i : i + len(short)]) for i in starts)
-
-
-def contradicts(new: Mention, old: Mention) -> bool:
-    """Whether no address could hold both places."""
-    if not (new.label == old.label == PLACE and new.is_claim) or is_same(new, old):
-        return False
-    if new.level == "town":
-        return old.level == "town"
-    # An unknown name is more likely misheard than a new address, so it only disputes.
-    is_known = gazetteer().named(new.value) or new.level == old.level
-    return bool(is_known) and not may_agree(new, old)
 
 
 def denied(evidence: Evidence, wrong: Sequence[Mention]) -> Evidence:

@@ -12,12 +12,12 @@ from address_models.labels import ADDRESS_LABELS, Act, Sign, Speaker
 from address_models.tagger.frames import Frame
 from menpai.address import Address
 from menpai.call import revising
+from menpai.call.comparing import is_same
 from menpai.call.contact import with_contact
 from menpai.call.fields import chosen, named_field
 from menpai.call.gathered import Claim, Gathered, Signals
 from menpai.call.ledger import CHARACTER, Ledger
 from menpai.call.moving import make_way, with_others
-from menpai.call.revising import is_same
 from menpai.call.understand import Heard
 from menpai.call.weighing import against_a_slip, is_stray
 from menpai.evidence import NOTE, PLACE, Mention, Words
@@ -28,6 +28,8 @@ from menpai.verdict import has_details
 
 # The probability of a correction from which a turn may change a whole address.
 _MAY_CORRECT = 0.2
+# So many parts replaced at once are no slip of the tongue.
+_ANOTHER_ADDRESS = 3
 
 _SIGNS: Mapping[tuple[Speaker, Sign], Callable[[Ledger, Mention], None]] = {
     ("caller", "stated"): Ledger.state,
@@ -96,6 +98,8 @@ class _Turn:
         if self.prompt and self.prompt.kind in ("cancel", "restart"):
             self.causes.discard("disowned")
             return
+        if self._rule_out():
+            return
         self.vouched = None
         if self.ledger.withdraw_slips() or self.callers or not self.address.parts:
             return
@@ -130,10 +134,21 @@ class _Turn:
             and not self.callers
             and (at := chosen(self.frame.text, len(choices))) is not None
         ):
-            words = (Words(self.turn, 0, len(self.frame.text)),)
-            for mention in choices[at]:
-                own = replace(mention, heard=self.frame.text, turn=self.turn, speaker="caller")
-                self.ledger.state(replace(own, sources=words))
+            self._pick(choices[at])
+
+    def _rule_out(self) -> bool:
+        """不是北京的 leaves one place of two."""
+        wrong = [claim.mention for claim in self.callers if claim.sign == "denied"]
+        left = [c for c in self._choices() if not any(is_same(m, w) for m in c for w in wrong)]
+        if is_settled := len(left) == 1 and len(wrong) == len(self.callers):
+            self._pick(left[0])
+        return is_settled
+
+    def _pick(self, choice: Sequence[Mention]) -> None:
+        words = (Words(self.turn, 0, len(self.frame.text)),)
+        for mention in choice:
+            own = replace(mention, heard=self.frame.text, turn=self.turn, speaker="caller")
+            self.ledger.state(replace(own, sources=words))
 
     def _choices(self) -> list[list[Mention]]:
         if self.prompt:
@@ -171,13 +186,17 @@ def track(before: Gathered, address: Address, prompt: Prompt | None, heard: Hear
     answered = _values(ledger.mentions)
     if not (heard.told == "agent" and _is_in_passing(turn.claims, ledger.mentions)):
         _apply(ledger, turn.claims)
-    if _values(ledger.mentions) != answered:
+    if _values(ledger.mentions) != answered or (
+        turn.callers and _values(before.mentions) < answered
+    ):
         turn.causes -= {"refused", "unapplied"}
     elif stated and "refused" in before.causes:
         turn.causes.discard("refused")  # The caller gives what the call has, so it is read again.
     elif frame.act == "no" and turn.callers and (prompt or not before.offered):
         # Against an agent's slip the caller may only insist. Anywhere else, something is amiss.
         turn.causes.add("refused" if prompt else "unapplied")
+    if len(ledger.replaced) >= _ANOTHER_ADDRESS and not prompt and frame.act == "inform":
+        turn.causes.add("switched")
     if ledger.failed and address.parts:
         turn.causes.add("unapplied")
     notes = [c.mention for c in turn.heard if c.mention.label == NOTE and c.sign != "denied"]
@@ -230,5 +249,6 @@ def _signals(turn: _Turn, changed: bool) -> Signals:
         round(max(old.overlooked, *passed_over), 3),
         round(max([old.mismarked, *doubtful]), 3),
         round(max(old.mistaken_act, 1 - correcting if is_correction else correcting), 3),
-        old.corrected or is_correction or turn.ledger.replaced,
+        old.corrected or is_correction or bool(turn.ledger.replaced),
+        old.bare_no or (is_correction and all(c.sign == "denied" for c in turn.callers)),
     )

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from address_models.tagger.frames import Frame
+from menpai.call.comparing import are_rivals, is_same
 from menpai.call.gathered import Claim, Gathered
-from menpai.call.ledger import CHARACTER, are_rivals
-from menpai.call.revising import is_same
+from menpai.call.ledger import CHARACTER
 from menpai.evidence import FIRM, PLACE, Mention
 
 # A mark that stands alone in other talk, and is less likely than this, is more often talk.
@@ -22,7 +22,8 @@ def is_stray(claim: Claim, said: Sequence[Claim], frame: Frame) -> bool:
     is_in_a_run = any(
         0 <= m.start - mention.end <= 1 or 0 <= mention.start - m.end <= 1 for m in others
     )
-    is_an_answer = 2 * len(mention.heard) >= sum(map(str.isalnum, frame.text))
+    words = sum(map(str.isalnum, frame.text))
+    is_an_answer = 2 * sum(len(c.mention.heard) for c in said if c.mention.is_claim) >= words
     is_the_correction = frame.act == "no" and not any(
         c.sign != "denied" and c != claim for c in said
     )

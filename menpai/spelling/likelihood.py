@@ -11,6 +11,8 @@ from menpai.characters import readings
 
 COUNTS = files("menpai").joinpath("data/spellings.tsv.gz")
 NAMES = ("devzone", "community", "village_group", "road", "subroad", "poi", "subpoi")
+# A spelling that is this many times as likely as another leaves no doubt between them.
+DECISIVE = 20
 _START, _END = "^", "$"
 # How many sightings a context needs before it counts for as much as the shorter one.
 _SHRINKAGE = 30
@@ -86,7 +88,7 @@ def _alike(character: str) -> list[str]:
 
 
 def rivals(name: str, attested: bool = False) -> list[Rival]:
-    """`attested` keeps to those that bring a run of three which is known, where the name's is not."""
+    """If `attested`, only those whose runs of three are all known, where the name's are not."""
     counts, text, found = _counts(), padded(name), []
     for at in range(1, len(text) - 1):
         before, after = text[max(at - 2, 0) : at], text[at + 1 : at + 3]

@@ -2,10 +2,6 @@
 
 pause: ['[\s,，.。!！?？、;；:：~～…]']
 filler: ['[嗯恩呃额啊哦噢喔哎唉诶呀吧嘛呢啦哈嘞咯呗哟哼嗐]', 那个, 这个, 就是, 然后]
-lead_in: ['[好对是在住改成为换到]']
-# Around a number, these make it a date, an amount or a code.
-quantity_before: [月, 尾号, 单号, 工号, 号码, 验证码, 取件码, 尾款]
-quantity_after: ['[上下中]午', 晚上, 早上, '之?[前后](?!面)', '以[前后]', '[元块点天兆斤岁年月]', 分钟, 小时]
 
 # Names
 zone: [
@@ -54,46 +50,14 @@ numbered_ending: ['[0-9号室栋幢座元层房楼户]']
 sure_ending: ['[路街巷弄道苑村镇乡县市区省店厂局司号室栋幢座层厦院校站馆部科处口寓场所组队行]', 中心, 大学, '[中小]学', 单元]
 likely_ending: ['[园楼城庭府湾居庄门台吧里]']
 
-# Spoken numbers. 要, 腰, 洞 and 拐 are digits only among other digits.
+# Spoken numbers
 digit: ['[0-9零〇一二两三四五六七八九幺]']
-spoken_number: [
-  '(?:[幺腰妖][洞拐]|拐洞|[腰妖]|要(?=[零一二两三四五六七八九幺要腰]{2,3}(?![栋幢号十百千]))|(?<=[，, 路街村])要(?=<digit>{2,3}号))?(?:[两二三四五]个<digit>|<numeral>|[腰妖拐](?!角|弯)|(?<=[零幺腰要])要|(?<=<numeral>)洞(?=<digit>(?!<numeral>|单元|楼|层)))+',
-  '[A-Za-z](?![A-Za-z])-?[0-9]*',
-]
 letter_sound: ['[诶欸哎唉必比逼毕币第弟迪滴]', '(?<![一-鿿])[地帝]']
-spoken_letter: ['<letter_sound>(?=[座栋幢])']
-spoken_suffix: [
-  '号楼(?![下道梯])', '[栋幢座]', '[洞动冻撞壮状](?=<gap>|<numeral>|$)', '[单丹][元员圆园原]', '[楼层](?![道梯盘房])', '号?(?:房间?|室)(?![内外东子])', '[组队社](?!区)', 弄, '门(?=<gap>*<numeral>{3})',
-  '号(?!楼(?![下道梯])|门(?![口牌面])|[房室线口箱灯码车座窗转柜])',
-]
 
 # Spoken names
 estate_suffix: [
   '[小社园]区', '[花家佳嘉雅名公庄庭华新丽豪御][园苑庭府邸居寓馆院村城都郡筑]', '[大商][厦楼]', 广场, 中心, 山庄, 人家, 国际, '[工产创]业园', 科技园,
   '[一二三四五]期',
 ]
-no_start_of_a_name: [<filler>, '[就在是叫]', '[送寄搬]到?', '挨[着到]', 靠近, 过了, '再?[加写补]上']
-name_lead_in: [<no_start_of_a_name>, '[我俺]们?', 住, '[发改]到?', 地址, 小区, 名字]
 name_ending: [<estate_suffix>, '[苑园庭府邸居寓厦城湾郡墅庄里坊岸畔阁轩]', <institution>]
-# The end of a name, with nothing to tell whose.
-headless: [
-  '[东西南北中]?[一二三四五六七八九十]?(?:路|街|道|大道|大街|巷|胡同)', <estate_suffix>, '[东西南北中]区', '[村镇乡区县苑园]', 街道,
-]
 finished: [<number_suffix>, <division_suffix>, <road_suffix>, <village>, <estate_suffix>, <institution>, '[苑厦邸寓]']
-# No name that the tagger missed is looked for in words that hold one of these.
-small_talk: [
-  '[我你您他她俺咱吗呢吧啊嗯哦呀了的是不没别很太就都还也要给把让说问看听想请帮谢喂哪啥么怎个些这那]', '写(?!字楼)', <instruction>, <beside>,
-  <hand_over>, <restart>, <cancel>, <patience>, <repeat>, <ignorance>, <withdrawal>, '^<agreement>+$',
-  '(?:快递|师傅|电话|手机|地址|稍等|麻烦|收到|知道|明天|今天|[上下中]午|晚上|马上|现在|尽快|门口|楼[上下]|家里|单位|临街|本地|农村|乡下|下边|再见)',
-]
-# Characters far more common in talk than in names. A name alone, with no ending to vouch for it, is
-# talk if it has one of the first kind or two of the second.
-only_in_talk: ['[的我是了您这不到吗退呢么请要订在就还哦给你那问款已买看帮什们需怎换改吧等说也票价啊他去刚只但费错哪询拒寄催告把昨咱几让否嗯找按该着急或账跟拍歉呀很抱拿啥嘛走稍填些啦慢掉坏送没查]']
-often_in_talk: ['[货个单以可能取好收亲申点消系配话边提快现为件回用候想今接售来间处递直谢过修如示显重法题知付员预无核待多打出返面确再烦麻因两选完卡注样作议对更约息签期排次审其应操功午认尽择调差补持质短式己使试况咨户记反又便准未证最降忙从缺续页算及早暂另较充拆位录迟误非此值存决感有会下上发时真气包装]']
-reads_as_talk: ['<only_in_talk>', '<often_in_talk>.*<often_in_talk>']
-no_name_at_all: ['[号路街楼]?[和跟与]<field_name>', '<field_name>(?:[和跟与]<field_name>)?', '<filler>+', '[一那这哪][家个].*', '第<numeral>+[课页章节步]', '[前后里外][头面边]']
-no_name_of_a_road: [
-  '[0-9]+路', '.?十.?路', '<number>排', '(?:[上下]班|回家)路', '(?:水泥|柏油|高速|[马土山小大公原半顺迷走修断主辅线网电])路', '.*[那这一哪]条.*', '.*(?:在修|门修|封|堵|挡|[绕问])路',
-  '(?:非?机动车|人行|自行车|消防通|.*下水|[便车楼过通管盲跑河走])道',
-]
-estate_part: ['[东西南北中A-Z一二三四五六七八九十]区', '[一二三四五六1-6]期']

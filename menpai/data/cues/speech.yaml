@@ -1,9 +1,5 @@
 # Closed lists. What a caller means is the tagger's question, and has no list.
 
-pause: ['[\s,，.。!！?？、;；:：~～…]']
-filler: ['[嗯恩呃额啊哦噢喔哎唉诶呀吧嘛呢啦哈嘞咯呗哟哼嗐]', 那个, 这个, 就是, 然后]
-gap: [<pause>, <filler>]
-
 # Which digit is meant. The tagger has found the words, and these read the place off them.
 nth_from_the_end: ['倒数第?(?P<n><digit>)']
 nth_digit: ['第(?P<n><digit>)']
@@ -44,3 +40,5 @@ usual_road_ending: [路]
 direction: ['[东西南北中左右]']
 # What two spellings of one door may differ by.
 door_noise: ['(?<=[0-9A-Z])[室房]', 村, 社区, 小区, '\s']
+# The first 六 of 六六十三, which is no number.
+stutter: ['^([一二三四五六七八九])(?=\1[十百千])', '^十(?=十)']

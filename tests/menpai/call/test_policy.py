@@ -77,6 +77,11 @@ def test_a_choice_by_its_place(play):
     assert play("C: 后面那个")["address"]["city"] == "长春市"
 
 
+def test_a_choice_by_ruling_one_out(play):
+    result = play("C: {district:朝阳区}", "C no: 不是{city-:北京}的")
+    assert (result["address"]["city"], result["doubts"]) == ("长春市", [])
+
+
 def test_after_a_hand_over_an_agent_gets_suggestions_and_ends_it(play):
     result = play("C hand_over: 转人工", "A: 您说", GIVEN)
     assert (result["status"], result["question"]["field"]) == ("handed_over", "address")

@@ -119,6 +119,20 @@ TOLD_IN_PIECES = {
         ["C: {poi:青禾苑}{subpoi:三期}{roomno:302}", "C no: {subpoi:五期}"],
         "青禾苑五期302室",
     ),
+    "a sub-number goes on from its number": (
+        ["C: {road:青禾路}{roadno:53号}", "A: 嗯", "C: {roadno:附2号}", "C no: {roadno:附3号}"],
+        "青禾路53号附3号",
+    ),
+    "a number that is stressed is said once": (
+        ["C: {road:青禾路}{roadno:四百一十}，{roomno:四幺零}"],
+        "青禾路410号",
+    ),
+    "a stutter is no digit": (["C: {road:青禾路}{roadno:六六十三号}"], "青禾路63号"),
+    "an echo that is far likelier spelled is taken": (
+        ["C: {road:仁民路}{roadno:8号}", "A: {road:人民路}"],
+        "人民路8号",
+    ),
+    "a number of five digits": (["C: {road:青禾路}{roadno:二万二千零九号}"], "青禾路22009号"),
     "numbers that sound alike are not one": (
         ["C: {road:青禾路}{subroad:四巷}啊不{subroad:十巷}{subroadno:2号}"],
         "青禾路十巷2号",

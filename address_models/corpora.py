@@ -23,7 +23,7 @@ from address_models.labels import (
     Speaker,
     Utterance,
 )
-from address_models.marked import MarkError, is_marked, read_call
+from address_models.marked import MarkError, is_marked, read_call, split_calls
 from address_models.tagger.tags import ENTITY_TAGS
 from address_models.training import replacing
 
@@ -55,7 +55,8 @@ _Spans = list[tuple[int, int, str] | _Marked]
 class _Turn(msgspec.Struct):
     text: str
     entities: _Spans | None
-    speaker: Speaker | None = None
+    # Users' files may name speakers in any way of their own, and then the model is not told.
+    speaker: object = None
     marks: list[tuple[int, int, str, Sign]] | None = None
     acts: list[Act] = []
     voices: list[tuple[int, int, Speaker]] = []
@@ -86,10 +87,10 @@ def read_dialogues(path: Path) -> list[Dialogue]:
         calls = _rows(path, _Call)
         return [[_json_turn(place, turn) for turn in call.turns] for place, call in calls]
     blocks = list(_blocks(path))
-    if not is_marked(blocks[0][0][1]):
+    if not any(is_marked(line) and _SEPARATOR not in line for b in blocks for _, line in b):
         return [[_read_turn(place, line) for place, line in block] for block in blocks]
     try:
-        return [read_call(block, _LONGEST_TURN) for block in blocks]
+        return [read_call(call, _LONGEST_TURN) for block in blocks for call in split_calls(block)]
     except MarkError as error:
         raise CorpusError(str(error)) from None
 
@@ -129,14 +130,14 @@ def _as_json(turn: Utterance) -> dict[str, object]:
 
 def _json_turn(place: str, turn: _Turn) -> Utterance:
     text = _turn_text(place, turn.text)
-    marks = None if turn.marks is None else tuple(sorted(map(Mark._make, turn.marks)))
-    _checked(place, text, [mark[:3] for mark in marks or ()], CALL_LABELS)
+    marks = sorted(Mark(a, b, _own_name(label), sign) for a, b, label, sign in turn.marks or ())
+    _checked(place, text, [mark[:3] for mark in marks], CALL_LABELS)
     return Utterance(
         *_checked(place, text, turn.entities, TAGGER_LABELS),
         well_formed=turn.entities is not None,
-        speaker=turn.speaker,
+        speaker=next((each for each in SPEAKERS if each == _own_name(str(turn.speaker))), None),
         voices=_checked(place, text, [*turn.voices], SPEAKERS).spans,
-        marks=marks,
+        marks=None if turn.marks is None else tuple(marks),
         acts=tuple(turn.acts),
     )
 
@@ -169,7 +170,10 @@ def _read_address(block: Sequence[tuple[str, str]], labels: Collection[str]) -> 
 def _read_turn(place: str, line: str) -> Utterance:
     characters, _, tags = (column.split(_SEPARATOR) for column in line.partition("\t"))
     if "\t" not in line or len(characters) != len(tags):
-        raise CorpusError(f"{place}: expected characters, a tab, and one tag for each character")
+        raise CorpusError(
+            f"{place}: expected characters, a tab, and one tag for each character, "
+            "or a marked turn that starts with A: or C:"
+        )
     pairs = [_split_tag(tag.strip(), TAGGER_LABELS, place) for tag in tags]
     positions = "".join(position for position, _ in pairs)
     offsets = [0, *accumulate(map(len, characters))]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from address_models.labels import Dialogue, Span, Utterance
-from address_models.metrics import micro_f1
+from address_models.metrics import Pair, micro_f1
 from address_models.tagger.context import Said, after
 from address_models.tagger.frames import Frame
 from address_models.tagger.runner import Tagger
@@ -49,7 +49,7 @@ def head_scores(reads: Iterable[Read]) -> dict[str, float]:
         for turn, frame in reads
         if turn.marks is not None
     ]
-    spans = {
+    spans: dict[str, list[Pair]] = {
         "entities": [(gold, [s for s in found if s.label in used]) for gold, found in tagged],
         "marks": [(list(gold), list(found)) for gold, found in marked],
     }

@@ -1,4 +1,4 @@
-"""Drills: the bot reads an address back, and the caller replies in wording that is filled from it."""
+"""Drills: the bot reads an address back, and the caller replies in wording filled from it."""
 
 import re
 from collections import defaultdict

@@ -67,8 +67,8 @@ class Telling:
     def _slot(self, slot: str) -> list[Piece]:
         rng = self._rng
         if slot == "spelling":
-            *cue, character = self._spelling(self._last().text)
-            return [Piece("".join(cue)), Piece(character, role="char")]
+            spelling = self._spelling(self._last().text)
+            return [Piece(spelling[:-1]), Piece(spelling[-1], role="char")]
         if slot in PLAIN_SLOTS:
             return [Piece(self._plain(slot))]
         match slot:

@@ -48,8 +48,8 @@ def _other_divisions(
     home = rng.choice(places)
     homes: dict[str, dict[str, Place]] = {level: {} for level in DIVISIONS}
     swaps = {}
-    for text, level, *_ in (piece for piece in pieces if piece.label in DIVISIONS):
-        known, stem = homes[str(level)], _SUFFIX.sub("", text)
+    for text, level in ((p.text, str(p.label)) for p in pieces if p.label in DIVISIONS):
+        known, stem = homes[level], _SUFFIX.sub("", text)
         place = known.setdefault(stem, rng.choice(places) if known else home)
         if level in place:
             name = place[level][0]
@@ -60,7 +60,7 @@ def _other_divisions(
 def _other_names(
     pieces: Sequence[Piece], names: Mapping[str, Sequence[str]], rng: Random
 ) -> dict[str, str]:
-    """A name that is also said in part, or nearly, stays: the likeness is what there is to learn."""
+    """A name that is also said in part, or nearly, stays: the likeness is there to be learnt."""
     named = {piece.text: piece.label for piece in pieces if piece.label in NAMES}
     return {
         text: rng.choice(names[label])
@@ -73,7 +73,7 @@ def _other_names(
 
 
 def _other_digits(pieces: Sequence[Piece], rng: Random) -> dict[int, int]:
-    """A shuffle of 2 to 9. 1 and 0 stay, since 15 is 十五; so does a digit that is named (三个八)."""
+    """A shuffle of 2 to 9, unless a digit is named (三个八). 1 and 0 stay, since 15 is 十五."""
     numbers = "".join(piece.text for piece in pieces if piece.label in NUMBERED)
     if "个" in numbers or any(piece.sign == "piece" for piece in pieces):
         return {}

@@ -28,7 +28,7 @@ class ErnieCrf(nn.Layer):
         # Zero at first, so that the encoder starts out as it was pretrained.
         zeros = nn.initializer.Constant(0)
         self.features = nn.Linear(FEATURES, config.hidden_size, zeros, bias_attr=False)
-        # What each attention head adds for a token of each earlier turn. Some start out deaf to them.
+        # What each attention head adds for a token of each earlier turn. Some start deaf to them.
         shape = [config.num_hidden_layers, config.num_attention_heads, DISTANCES]
         slopes = (
             np.linspace(0, 3, config.num_attention_heads)[:, None] * np.arange(DISTANCES) ** 0.5

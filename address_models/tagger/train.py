@@ -12,7 +12,7 @@ import paddle
 from paddlenlp.transformers import ErnieConfig, ErnieModel
 
 from address_models.evaluation.frames import Read, head_scores
-from address_models.generation.retelling import Material, Reteller
+from address_models.generation.retelling import Material, Reteller, our_calls
 from address_models.labels import Dialogue
 from address_models.lexicon import Names
 from address_models.settings import TaggerSettings
@@ -49,6 +49,7 @@ def train(
     corpora: Corpora, folder: Path, settings: TaggerSettings, start_from: Path | None = None
 ) -> dict[str, float]:
     """Train or resume in `folder`, export tagger.onnx, and return each head's dev score."""
+    _check_labels(corpora, settings, is_new=start_from is None)
     run = Run(folder, {**asdict(settings), "data": fingerprint(corpora), "start": str(start_from)})
     network, characters, scores = fit(corpora, run, settings, start_from)
     for head in scores.keys() & network.crfs.keys():
@@ -58,6 +59,18 @@ def train(
         paddle.save({**saved, "format": FORMAT, "network": network.state_dict()}, str(draft))
     export(network, characters, folder / "tagger.onnx")
     return scores
+
+
+def _check_labels(corpora: Corpora, settings: TaggerSettings, is_new: bool) -> None:
+    """Either lack would let a head that learnt nothing be exported, with no score to show it."""
+    if not any(turn.well_formed or turn.marks is not None for d in corpora.dev for turn in d):
+        raise RunError("the dev set has no turn with well-formed labels to score against")
+    has_marks = any(t.marks for d in (*corpora.labelled, *corpora.generated) for t in d)
+    if is_new and not has_marks and not round(settings.marked_share * len(our_calls())):
+        raise RunError(
+            "no training turn has marks, and the tagger follows calls by them. "
+            "Raise --marked-share, or add marked calls of your own."
+        )
 
 
 def fit(
@@ -156,7 +169,8 @@ def _optimiser(network: ErnieCrf) -> paddle.optimizer.AdamW:
     trained = network.encoder.encoder.parameters() + new_layers
     (0 * paddle.add_n([parameter.sum() for parameter in trained])).backward()
     optimiser.step()
-    optimiser.clear_grad()
+    # A zero gradient would count as one more step of the CRF's at each resumption.
+    optimiser.clear_grad(set_to_zero=False)
     return optimiser
 
 

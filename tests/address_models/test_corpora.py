@@ -10,9 +10,11 @@ from address_models.corpora import (
     write_dialogues,
 )
 from address_models.holdout import unlike, untold
-from address_models.labels import Example, Span
+from address_models.labels import Example, Mark, Span, Utterance
+from tests.address_models.turns import call, tagged
 
 HANGZHOU = Example("杭州", (Span(0, 2, "city"),))
+SAID = tagged("杭州", (0, 2, "city"))
 
 
 def saved(folder, name, content, encoding="utf-8"):
@@ -46,12 +48,12 @@ def test_files_joined_end_to_end_read_as_their_parts(tmp_path):
 def test_a_span_in_json_is_a_list_or_an_object(tmp_path, span):
     row = {"text": "杭州", "chunks": [span], "turns": [{"text": "杭州", "entities": [span]}]}
     path = saved(tmp_path, "a.jsonl", json.dumps(row))
-    assert (read_addresses(path), read_dialogues(path)) == ([HANGZHOU], [[HANGZHOU]])
+    assert (read_addresses(path), read_dialogues(path)) == ([HANGZHOU], [[SAID]])
 
 
 def test_a_stutter_in_a_dialogue_gives_its_clean_part(tmp_path):
     path = saved(tmp_path, "a.tsv", "杭\2杭\2州\2州\tB-city\2B-city\2E-city\2E-city\n")
-    assert read_dialogues(path) == [[Example("杭杭州州", (Span(1, 3, "city"),), False)]]
+    assert read_dialogues(path) == [[Utterance("杭杭州州", (Span(1, 3, "city"),))]]
 
 
 def test_an_entity_that_changes_its_label_is_ill_formed(tmp_path):
@@ -59,17 +61,46 @@ def test_an_entity_that_changes_its_label_is_ill_formed(tmp_path):
     assert not turn.well_formed
 
 
-def test_a_turn_that_was_never_labelled_can_be_left_out(tmp_path):
+def test_a_turn_that_was_never_labelled_is_told_from_one_with_no_entity(tmp_path):
     turns = [{"text": "在杭州", "entities": None}, {"text": "好", "entities": []}]
     path = saved(tmp_path, "a.jsonl", json.dumps({"turns": turns}))
-    assert read_dialogues(path) == [[Example("在杭州", (), False), Example("好", ())]]
-    assert read_dialogues(path, labelled_only=True) == [[Example("好", ())]]
+    assert read_dialogues(path) == [[Utterance("在杭州"), tagged("好")]]
+
+
+def one_turn(**more):
+    return json.dumps({"turns": [{"text": "杭州", "entities": None, **more}]})
+
+
+@pytest.mark.parametrize(
+    ("named", "told"),
+    [("agent", "agent"), ("Caller", "caller"), (None, None), ("客户", None), (1, None)],
+)
+def test_a_speaker_named_in_a_users_own_way_is_not_told(tmp_path, named, told):
+    path = saved(tmp_path, "a.jsonl", one_turn(speaker=named))
+    assert read_dialogues(path) == [[Utterance("杭州", speaker=told)]]
+
+
+def test_a_marks_label_is_read_as_an_entitys_is(tmp_path):
+    ((turn,),) = read_dialogues(
+        saved(tmp_path, "a.jsonl", one_turn(marks=[[0, 2, "Prov", "denied"]]))
+    )
+    assert turn.marks == (Mark(0, 2, "province", "denied"),)
+
+
+def test_json_keeps_every_kind_of_label_and_the_papers_format_entities_alone(tmp_path):
+    voices = Span(0, 1, "agent"), Span(1, 2, "caller")
+    whole = SAID._replace(voices=voices, marks=(Mark(0, 2, "other"),), acts=("inform", "yes"))
+    dialogues = [[whole, Utterance("喂")], call("A: 您好", "C no: 不是{road-:文三路}")]
+    write_dialogues(tmp_path / "a.jsonl", dialogues)
+    assert read_dialogues(tmp_path / "a.jsonl") == dialogues
+    write_dialogues(tmp_path / "a.tsv", [[whole]])
+    assert read_dialogues(tmp_path / "a.tsv") == [[SAID]]
 
 
 @pytest.mark.parametrize("name", ["a.tsv", "a.jsonl"])
 def test_dialogues_are_read_as_they_were_written(tmp_path, name):
     spans = Span(2, 4, "city"), Span(4, 5, "cellno")
-    dialogues = [[Example(" 𠮷杭州二 ", spans), Example('"', ())], [HANGZHOU]]
+    dialogues = [[tagged(" 𠮷杭州二 ", *spans), tagged('"'), tagged("A: 喂")], [SAID]]
     write_dialogues(tmp_path / name, dialogues)
     assert read_dialogues(tmp_path / name) == dialogues
 
@@ -100,6 +131,11 @@ def address(text, *chunks):
         (read_dialogues, "a", "杭\tB-redundant\n", "line 1: unknown tag"),
         (read_dialogues, "a.jsonl", '{"turns": []}\n{"turns": [', "line 2: .*truncated"),
         (read_dialogues, "a.jsonl", '{"turns": [{"text": "喂"}]}', "line 1: .*`entities`"),
+        (read_dialogues, "a.jsonl", one_turn(marks=[[0, 3, "city", "stated"]]), "line 1: span 0-3"),
+        (read_dialogues, "a.jsonl", one_turn(marks=[[0, 2, "assist", "stated"]]), "unknown label"),
+        (read_dialogues, "a.jsonl", one_turn(marks=[[0, 2, "city", "-"]]), "line 1: .*'-'"),
+        (read_dialogues, "a.jsonl", one_turn(acts=["maybe"]), "line 1: .*'maybe'"),
+        (read_dialogues, "a.jsonl", one_turn(voices=[[1, 3, "agent"]]), "line 1: span 1-3"),
         (read_dialogues, "a", "\n\n", "empty"),
     ],
     ids=lambda value: ascii(value)[:30] if isinstance(value, str) else None,
@@ -122,5 +158,5 @@ def test_a_held_out_address_is_known_with_its_numbers_masked_or_its_suffixes_dro
 def test_an_address_is_told_if_one_dialogue_holds_all_its_names():
     spans = Span(0, 3, "road"), Span(3, 6, "poi")
     told, apart = Example("文三路翠竹苑", spans), Example("文三路青禾苑", spans)
-    dialogues = [[Example("在文三路", ()), Example("翠竹，苑", ())], [Example("青禾苑", ())]]
+    dialogues = [[tagged("在文三路"), tagged("翠竹，苑")], [tagged("青禾苑")]]
     assert untold([told, apart, HANGZHOU], dialogues) == [apart, HANGZHOU]

@@ -9,8 +9,10 @@ import pytest
 from address_models.labels import Span
 from address_models.tagger.crf import Crf
 from address_models.tagger.decode import Posterior, viterbi
-from address_models.tagger.tags import MAY_END, MAY_FOLLOW, MAY_START, TAGS, to_spans, to_tags
+from address_models.tagger.tags import TagSet
 
+TAGS = TagSet(["road", "poi"])
+MAY_START, MAY_FOLLOW, MAY_END = TAGS.may_start, TAGS.may_follow, TAGS.may_end
 # O, and the B, I, E and S of one label.
 COUNT = 5
 MASKS = MAY_START[:COUNT], MAY_FOLLOW[:COUNT, :COUNT], MAY_END[:COUNT]
@@ -56,7 +58,7 @@ def test_loss_is_minus_the_log_probability_whatever_the_padding(lengths):
 
 
 @pytest.mark.parametrize("seed", range(15))
-def test_viterbi_and_span_probabilities(seed):
+def test_viterbi_marginals_and_span_probabilities(seed):
     rng = np.random.default_rng(seed)
     crf = random_crf(rng)
     emissions = 2 * rng.normal(size=(1 + seed % 5, COUNT))
@@ -65,6 +67,8 @@ def test_viterbi_and_span_probabilities(seed):
     assert tuple(best) == max(chances, key=chances.get)
 
     posterior = Posterior(emissions, crf.chain())
+    marginals = sum(p * np.eye(COUNT)[list(tags)] for tags, p in chances.items())
+    np.testing.assert_allclose(posterior.marginals(), marginals, atol=1e-5)
     for start in range(len(best)):
         for end in range(start + 1, len(best) + 1):
             total = sum(
@@ -78,9 +82,9 @@ def test_the_masks_allow_exactly_the_well_formed_sequences():
         allowed = (
             MAY_START[tags[0]] and MAY_END[tags[-1]] and all(MAY_FOLLOW[p] for p in pairwise(tags))
         )
-        assert allowed == (to_tags(to_spans(tags), 3) == list(tags)), [TAGS[t] for t in tags]
+        assert allowed == (TAGS.encode(TAGS.decode(tags), 3) == list(tags)), tags
 
 
 def test_neighbouring_spans_of_one_label_stay_apart():
     spans = [Span(0, 1, "road"), Span(1, 4, "road"), Span(5, 7, "poi")]
-    assert to_spans(to_tags(spans, 8)) == spans
+    assert TAGS.decode(TAGS.encode(spans, 8)) == spans

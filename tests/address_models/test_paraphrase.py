@@ -14,10 +14,11 @@ import pytest
 from address_models.corpora import CorpusError, read_dialogues
 from address_models.generation.endpoint import LONGEST_WAIT_SECONDS, Endpoint, EndpointError
 from address_models.generation.paraphrase import MOST_FAILURES_IN_A_ROW, Paraphraser
-from address_models.generation.rewrites import fault
+from address_models.generation.rewrites import fault, realigned
 from address_models.generation.similarity import mean_similarities
 from address_models.generation.templates import Template
-from address_models.labels import Example, Span
+from address_models.labels import Span
+from tests.address_models.turns import call, marks, tagged
 
 KEY = "sk-not-a-real-key"
 TEMPLATE = Template("您在哪个区？", "我在{district}")
@@ -103,16 +104,27 @@ def test_a_template_gets_three_rewrites(llm, wrapping):
 
 def test_a_dialogue_keeps_its_labels_and_a_bad_rewrite_is_counted(llm):
     dialogue = [
-        Example("地址{是}？", ()),
-        Example("吉林吉林8号", (Span(0, 2, "province"), Span(2, 4, "city"), Span(4, 6, "roadno"))),
+        tagged("地址{是}？"),
+        tagged("吉林吉林8号", (0, 2, "province"), (2, 4, "city"), (4, 6, "roadno")),
     ]
     good, altered = ["您住哪儿", "嗯{吉林}的{吉林}，{8号}"], ["您住哪儿", "{吉林}{吉林}{9号}"]
     writer = paraphraser(llm, [good, altered])
     spans = (Span(1, 3, "province"), Span(4, 6, "city"), Span(7, 9, "roadno"))
     assert writer.dialogues(iter([dialogue])) == [
-        [Example("您住哪儿", ()), Example("嗯吉林的吉林，8号", spans)]
+        [tagged("您住哪儿"), tagged("嗯吉林的吉林，8号", *spans)]
     ]
     assert "asked for 2 rewrites of 1, kept 1\n  dropped: entity altered 1\n" in writer.report()
+
+
+def test_a_rewrite_keeps_signs_and_acts_unless_a_mark_is_on_no_entity():
+    (denial,), (spelling,) = call("C no: 不是{road-:宏林路}"), call("C: 在{road:宏林路}{char:宏}伟")
+    new = realigned(denial._replace(spans=(Span(2, 5, "road"),)), "哪里是{宏林路}啊")
+    assert (marks(new), new.speaker, new.acts) == (
+        [("宏林路", "road", "denied")],
+        "caller",
+        ("no",),
+    )
+    assert realigned(spelling._replace(spans=(Span(1, 4, "road"),)), "{宏林路}宏伟").marks is None
 
 
 @pytest.mark.parametrize(

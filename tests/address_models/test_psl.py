@@ -4,15 +4,17 @@ import numpy as np
 import paddle
 import pytest
 
-from address_models.labels import TAGGER_HIERARCHY, Example, Span
+from address_models.labels import TAGGER_HIERARCHY
 from address_models.tagger.psl import conjunction, ground, implication, logic_losses
-from address_models.tagger.tags import TAGS
+from address_models.tagger.tags import ENTITY_TAGS
+from tests.address_models.turns import tagged
+
+TAGS = ENTITY_TAGS.names
 
 
 def turn(*labels):
     """Two characters for each entity."""
-    spans = (Span(2 * i, 2 * i + 2, label) for i, label in enumerate(labels))
-    return Example("字" * 4, tuple(spans))
+    return tagged("字" * 4, *((2 * i, 2 * i + 2, label) for i, label in enumerate(labels)))
 
 
 def certain(*labels):

@@ -2,7 +2,7 @@ import pytest
 
 from address_models.corpora import CorpusError
 from address_models.generation.templates import Template, extract_templates, read_templates
-from address_models.labels import Example, Span
+from tests.address_models.turns import tagged
 
 
 def read(folder, content, encoding="utf-8"):
@@ -53,8 +53,8 @@ def test_a_file_that_is_no_list_of_templates_is_refused(tmp_path, content):
 
 
 def test_extraction_turns_entities_into_slots_and_skips_what_is_ill_formed():
-    question = Example("杭州{哪}", (Span(0, 2, "city"),))
-    answer = Example("西湖区的青禾巷", (Span(0, 3, "district"), Span(4, 7, "subroad")))
-    stutter = Example("西西湖湖", (Span(1, 3, "district"),), well_formed=False)
+    question = tagged("杭州{哪}", (0, 2, "city"))
+    answer = tagged("西湖区的青禾巷", (0, 3, "district"), (4, 7, "subroad"))
+    stutter = tagged("西西湖湖", (1, 3, "district"))._replace(well_formed=False)
     dialogues = [[question, answer, question, stutter, question], [question, answer]]
     assert extract_templates(dialogues) == [Template("{city} 哪 ", "{district}的{road}")]

@@ -1,14 +1,18 @@
 """`menpai evaluate`. The arithmetic is checked on fixed predictions, whatever the weights."""
 
 import json
+import re
 from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 from address_models.corpora import read_dialogues, write_dialogues
-from address_models.labels import Span
+from address_models.evaluation.report import render
+from address_models.evaluation.scores import Outcome, evaluate
+from address_models.labels import CALL_LABELS, PARSER_LABELS, TAGGER_LABELS, Span
 from address_models.onnx_model import SHIPPED
+from address_models.tagger.frames import Frame, Marked
 from menpai import models
 from menpai_cli.main import app
 
@@ -20,6 +24,18 @@ TURNS = {
     "宁波市": ([(0, 3, "city")], [(0, 3, "city")]),
     MARKUP: ([(0, 8, "poi")], []),
     "瑞丽市市": (None, [(0, 3, "district")]),
+}
+MARKED = """\
+A: {houseno:五栋}吗
+C no: 不是{houseno-:五栋}是{houseno:六栋}
+
+C: 找{name:老王}
+"""
+# The marks and the act that are predicted for each of those turns.
+FRAMES = {
+    "五栋吗": ([(0, 2, "houseno")], "inform"),
+    "不是五栋是六栋": ([(2, 4, "houseno"), (5, 7, "houseno")], "no"),
+    "找老王": ([(1, 3, "note")], "hand_over"),
 }
 
 
@@ -43,9 +59,59 @@ def write_call(path, turns):
 
 @pytest.fixture
 def calls(tmp_path, monkeypatch):
-    tagger = SimpleNamespace(tag=lambda text: [(*span, 0.9) for span in TURNS[text][1]])
-    monkeypatch.setattr(models, "tagger", lambda: tagger)
+    def read(turn, _):
+        return Frame(turn.text, entities=list(map(Span._make, TURNS[turn.text][1])))
+
+    monkeypatch.setattr(models, "tagger", lambda: SimpleNamespace(read=read))
     return write_call(tmp_path / "calls.jsonl", {text: both[0] for text, both in TURNS.items()})
+
+
+@pytest.fixture
+def marked_calls(tmp_path, monkeypatch):
+    """Its tagger notes what it is given, and takes every turn for the caller's unless told."""
+
+    def read(turn, window):
+        given.append((turn.speaker, len(window)))
+        marks, act = FRAMES[turn.text]
+        return Frame(turn.text, [Marked(*m) for m in marks], {act: 1}, turn.speaker or "caller")
+
+    given = []
+    monkeypatch.setattr(models, "tagger", lambda: SimpleNamespace(read=read))
+    (tmp_path / "marked.txt").write_text(MARKED, "utf-8")
+    return SimpleNamespace(path=tmp_path / "marked.txt", given=given)
+
+
+def test_marked_calls_are_scored_head_by_head(marked_calls):
+    found = scores("tagger", marked_calls.path)
+    assert found["heads"] == {"marks": 75, "signs": 66.67, "acts": 50, "speakers": 66.67}
+    assert counts(found["by_label"]) == {"houseno": (3, 3, 3), "name": (1, 0, 0), "note": (0, 1, 0)}
+    printed = " ".join(run("tagger", marked_calls.path).stdout.split())
+    assert "marks 75.00 F1 signs 66.67 right acts 50.00 right speakers 66.67 right" in printed
+
+
+def test_a_turn_is_read_after_its_own_calls_and_again_with_no_speakers(marked_calls):
+    run("tagger", marked_calls.path)
+    told, untold = [("agent", 0), ("caller", 1), ("caller", 0)], [(None, 0), (None, 1), (None, 0)]
+    assert marked_calls.given == told + untold
+
+
+def test_the_entities_head_leaves_out_labels_that_the_file_never_uses(calls):
+    found = scores("tagger", calls)
+    assert (found["overall"]["f1"], found["heads"]) == (40, {"entities": 50})
+
+
+def test_the_report_shows_each_head_and_names_a_calls_labels(marked_calls, tmp_path):
+    assert run("tagger", marked_calls.path, "--report", tmp_path / "r.html").exit_code == 0
+    words = " ".join(re.sub("<[^>]*>", " ", (tmp_path / "r.html").read_text("utf-8")).split())
+    assert re.search(r"marks \S+ F1 75.00 .* acts \S+ 准确率 50.00 说话人 speakers", words)
+    assert "联系人 name 备注 note 标签错" in words and "entities" not in words
+
+
+def test_the_report_has_a_chinese_name_for_every_label():
+    labels = {*CALL_LABELS, *TAGGER_LABELS, *PARSER_LABELS}
+    missed = [Outcome("字", frozenset([Span(0, 1, label)]), frozenset()) for label in labels]
+    page = render(evaluate(missed, None, 0, []), missed, kind="tagger", file="", model="")
+    assert len(re.findall("字<small>[一-鿿、]+</small></mark>", page)) == len(labels)
 
 
 def test_scores_overall_by_label_and_by_length(calls):
@@ -108,7 +174,7 @@ def test_the_report_marks_the_misses_and_keeps_text_as_text(calls, tmp_path):
     page = (tmp_path / "r.html").read_text("utf-8")
     assert page.count("<li>") == 3 and "宁波市" not in page and "没见过</td>" in page
     assert '<mark class="differs">文三<small>道路</small></mark>路' in page
-    assert "<svg" in page and "alert(1)&lt;/script&gt;{{7*7}}" in page
+    assert "各项输出" not in page and "<svg" in page and "alert(1)&lt;/script&gt;{{7*7}}" in page
     assert not any(outside in page for outside in ("<script", "src=", "href=", "url("))
 
 

@@ -8,12 +8,12 @@ from typer.testing import CliRunner
 
 from address_models.corpora import read_dialogues, write_dialogues
 from address_models.generation.dialogues import Generator
-from address_models.labels import Example, Span
 from address_models.lexicon import NAME_KINDS
 from menpai import models
 from menpai_cli.main import app
 from menpai_cli.places import division_names, training_places
 from menpai_cli.training_files import read_raw_addresses
+from tests.address_models.turns import tagged
 from tests.running import MENPAI
 
 RAW = "湖南省长沙市岳麓区枫林三路208号"
@@ -56,7 +56,17 @@ def test_one_seed_gives_one_output_whatever_the_hash_seed(folder, monkeypatch):
     run(*options, "a.jsonl")
     run(*options, "b.tsv", "--seed", 2)
     assert outputs[0] == outputs[1] != (folder / "b.tsv").read_bytes()
-    assert read_dialogues(folder / "a.jsonl") == read_dialogues(folder / "a.tsv")
+    entities = [[tagged(t.text, *t.spans) for t in d] for d in read_dialogues(folder / "a.jsonl")]
+    assert entities == read_dialogues(folder / "a.tsv")
+
+
+def test_json_lines_also_hold_marks_signs_acts_and_speakers(folder):
+    run("--addresses", "own.jsonl", "--out", "out.jsonl")
+    made = [turn for dialogue in read_dialogues(folder / "out.jsonl") for turn in dialogue]
+    signs = {mark.sign for turn in made for mark in turn.marks or ()}
+    assert signs == {"stated", "denied", "continued"} and ("no",) in {turn.acts for turn in made}
+    assert {turn.speaker for turn in made} == {"agent", "caller", None}
+    assert all(turn.speaker or turn.voices for turn in made)
 
 
 def test_a_users_own_files_are_all_used_and_addresses_move_all_over_china(folder):
@@ -66,17 +76,15 @@ def test_a_users_own_files_are_all_used_and_addresses_move_all_over_china(folder
     files = ["--templates", "own.yaml", "--names", "names.txt", "--chat", "chat.txt"]
     made = turns(folder, "--addresses", "own.jsonl", *files)
     assert {"魑魅苑", "饕餮阁", "桂语山居"} <= said(made, "poi") and len(said(made, "city")) > 40
-    assert {Example("燃气表在哪", ()), Example("能开专票吗", ())} <= set(made)
+    assert {tagged("燃气表在哪"), tagged("能开专票吗")} <= set(made)
     assert any(turn.text[:2] == "表在" and turn.spans[0].start == 2 for turn in made)
 
 
 def test_templates_are_extracted_from_labelled_dialogues(folder):
-    answer = Example("俺们属于宁波管", (Span(4, 6, "city"),))
-    write_dialogues(
-        folder / "calls.tsv", [[Example(f"归哪{'啊' * n}", ()), answer] for n in range(9)]
-    )
+    answer = tagged("俺们属于宁波管", (4, 6, "city"))
+    write_dialogues(folder / "calls.tsv", [[tagged(f"归哪{'啊' * n}"), answer] for n in range(9)])
     made = turns(folder, "--addresses", "own.jsonl", "--templates-from", "calls.tsv")
-    assert Example("俺们属于杭州市管", (Span(4, 7, "city"),)) in made
+    assert tagged("俺们属于杭州市管", (4, 7, "city")) in made
 
 
 def test_raw_addresses_are_labelled_by_the_parser(folder):
@@ -101,7 +109,7 @@ def test_raw_addresses_come_in_any_list_that_parse_reads(folder, name, content):
 
 
 def test_an_address_that_a_held_out_dialogue_tells_is_not_used(folder):
-    write_dialogues(folder / "dev.tsv", [[Example("在魑魅苑", ())]])
+    write_dialogues(folder / "dev.tsv", [[tagged("在魑魅苑")]])
     made = turns(folder, "--addresses", "own.jsonl", "--hold-out", "dev.tsv", count=50)
     assert "饕餮阁" in said(made, "poi") and not any("魑魅" in turn.text for turn in made)
 

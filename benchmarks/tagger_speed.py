@@ -3,8 +3,9 @@
     python benchmarks/tagger_speed.py
 
 Each has one thread, and they take turns so that a busy machine slows both. The tagger's time is
-from text to spans with their probabilities. The encoder's is one forward pass and nothing else;
-its weights are random, which costs the same as trained ones and needs no download.
+from text to a whole frame, after four earlier turns whose keys and values it holds, as in a live
+call. The encoder's is one forward pass over the turn alone; its weights are random, which costs the
+same as trained ones and needs no download.
 """
 
 import os
@@ -20,9 +21,16 @@ from statistics import median
 import paddle
 from paddlenlp.transformers import ErnieConfig, ErnieModel
 
+from address_models.tagger.context import Said
 from menpai import models
 
-TURN = "嗯我在杭州市余杭区五常街道文一西路969号翠竹苑三栋二单元幺零二"
+EARLIER = (
+    Said("您好，请问有什么可以帮您", "agent"),
+    Said("我家宽带断了两天了，想约个师傅上门", "caller"),
+    Said("好的，麻烦您说一下详细地址", "agent"),
+    Said("你等一下啊", "caller"),
+)
+TURN = Said("嗯我在杭州市余杭区五常街道文一西路969号翠竹苑三栋二单元幺零二", "caller")
 ROUNDS, CALLS_A_ROUND = 15, 4
 TARGET = 5
 
@@ -40,16 +48,16 @@ def main() -> int:
     paddle.set_device("cpu")
     encoder = ErnieModel(ErnieConfig(num_hidden_layers=12, hidden_size=768))
     encoder.eval()
-    ids = paddle.randint(1, encoder.config.vocab_size, [1, len(TURN) + 2])
+    ids = paddle.randint(1, encoder.config.vocab_size, [1, len(TURN.text) + 2])
     tagger = models.tagger()
     with paddle.no_grad():
         rounds = [
-            (milliseconds(lambda: tagger.tag(TURN)), milliseconds(lambda: encoder(ids)))
+            (milliseconds(lambda: tagger.read(TURN, EARLIER)), milliseconds(lambda: encoder(ids)))
             for _ in range(ROUNDS)
         ]
     ours, theirs = map(median, zip(*rounds, strict=True))
     ratios = [slow / fast for fast, slow in rounds]
-    print(f"{len(TURN)} characters: the tagger {ours:.1f} ms, the encoder {theirs:.1f} ms")
+    print(f"{len(TURN.text)} characters: the tagger {ours:.1f} ms, the encoder {theirs:.1f} ms")
     print(f"{median(ratios):.1f} times as fast ({min(ratios):.1f} to {max(ratios):.1f})")
     return int(median(ratios) < TARGET)
 

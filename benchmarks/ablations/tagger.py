@@ -3,6 +3,7 @@
 python benchmarks/ablations/tagger.py fgaer-dia/train.tsv generated.tsv SCORED...
 
 Every run reads the same number of characters: generated dialogues take labelled ones' place.
+Only the paper's head learns and is scored: a .tsv holds entities alone, and no marked call is used.
 """
 
 import sys
@@ -13,8 +14,8 @@ from pathlib import Path
 from statistics import mean
 
 from address_models.corpora import read_dialogues
+from address_models.evaluation.frames import head_scores
 from address_models.labels import Dialogue
-from address_models.metrics import micro_f1
 from address_models.settings import TaggerSettings
 from address_models.tagger.train import Corpora, fit, predict
 from address_models.training import Run
@@ -22,7 +23,7 @@ from menpai_cli.places import division_names
 
 CHARACTERS_AN_EPOCH = 30_000
 SEEDS = (1, 2, 3)
-SMALL = TaggerSettings(layers=1, learning_rate=4e-4, batch_characters=400)
+SMALL = TaggerSettings(layers=1, learning_rate=4e-4, batch_characters=400, marked_share=0)
 EPOCHS = SMALL.psl_epochs + SMALL.crf_epochs
 VARIANTS = {
     "PSL, CRF and generated data": (SMALL, 0.5),
@@ -47,8 +48,9 @@ if __name__ == "__main__":
         for seed in SEEDS:
             with tempfile.TemporaryDirectory() as folder:
                 corpora = Corpora(own, own[:1], names, more)
-                trained = fit(corpora, Run(Path(folder), {}), replace(settings, seed=seed))
-            rows.append([micro_f1(predict(*trained, dialogues)) for dialogues in scored])
+                run = Run(Path(folder), {})
+                network, characters, _ = fit(corpora, run, replace(settings, seed=seed))
+            rows.append([head_scores(predict(network, characters, d))["entities"] for d in scored])
         cells = (
             f"{mean(f1):.1f} ({min(f1):.1f} to {max(f1):.1f})" for f1 in zip(*rows, strict=True)
         )

@@ -34,6 +34,7 @@ class Recogniser:
         self._pause = rng.choices([None, "", " "], (75, 18, 7))[0]
         self._errors = 0 if is_spelled else rng.choice([0, 0, 0.03, 0.12])
         self._hesitancy = rng.choice([0, 0, 0, 0.1, 0.35])
+        self._stutter = 0.2 * (rng.random() < 0.06)
 
     def written(self, line: Line) -> Line:
         pieces: list[Piece] = []
@@ -42,7 +43,10 @@ class Recogniser:
         for piece in line.pieces:
             if piece.label and pieces and pieces[-1].label and self._happens(self._hesitancy):
                 pieces.append(Piece(self._rng.choice(speech()["pauses"])))
-            pieces.append(piece._replace(text=self._text(piece)))
+            text = self._text(piece)
+            if piece.label in _MISHEARD and len(text) > 2 and self._happens(self._stutter):
+                pieces.append(Piece(text[: self._rng.choice([1, 1, 2])]))
+            pieces.append(piece._replace(text=text))
         return line if is_bot and self._happens(0.8) else line._replace(pieces=pieces)
 
     def _happens(self, chance: float) -> bool:

@@ -101,6 +101,8 @@ def next_prompt(
     if "refused" in address.causes:
         return Prompt("mend", WHOLE, asking.say("mend"))
     field = missing_detail(address, asking.lacking) or missing_detail(address)
+    if field == "road" and _wants_its_village(address, asking):
+        field = "community"
     prompt = _about_divisions(address, asking)
     if not prompt and (field or not by_bot):
         prompt = _about_a_doubt(address, asking)
@@ -112,6 +114,12 @@ def next_prompt(
         if key not in address.contact and key not in asking.lacking:
             return Prompt("ask", key, asking.say(key))
     return _read_back(address, asking)
+
+
+def _wants_its_village(address: Address, asking: Asking) -> bool:
+    """In a 镇 or 乡 the village is likelier than a road."""
+    is_rural = bool(address.place and address.place.level == "town" and address.place.is_rural)
+    return is_rural and not address.details and "community" not in asking.lacking
 
 
 def _about_divisions(address: Address, asking: Asking) -> Prompt | None:

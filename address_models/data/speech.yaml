@@ -32,3 +32,19 @@ given_names: 伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂�
 # The bot's words around an address that it reads back, and after one that has no room.
 read_back: [跟您核对一下：, ，对吗？]
 short_read_back: 如果还有楼栋或房间号，请接着说。
+saved: [好的，地址已保存：, 。]
+field_names: {
+  road: [路名, 那条路], roadno: [门牌号, 门牌], poi: [小区, 小区名], community: [村名, 村], houseno: [楼栋, 楼号],
+  cellno: [单元], floorno: [楼层], roomno: [房间号, 房号],
+}
+# Words for some of a number's digits, and the slice that they mean.
+digit_places: [
+  [最后一位, -1, null], [最后那个, -1, null], [末尾, -1, null], [尾巴那个, -1, null], [个位, -1, null], [后两位, -2, null],
+  [最后两位, -2, null], [倒数第二位, -2, -1], [第一位, 0, 1], [开头, 0, 1], [头一个, 0, 1], [头两位, 0, 2], [前两位, 0, 2],
+  [第二位, 1, 2], [中间那个, 1, 2], [第三位, 2, 3],
+]
+digit_names: ["0123456789", 零一二三四五六七八九, 零一二三四五六七八九, 零幺二三四五六七八九]
+# Ends of names that are taken for one another.
+endings_of:
+  road: [[东路, 西路, 南路, 北路, 中路], [一路, 二路, 三路, 四路], [东街, 西街, 南街, 北街], [大道, 大街]]
+  poi: [[花园, 家园, 花苑, 公寓, 新村, 小区], [大厦, 广场, 中心], [东苑, 西苑, 南苑, 北苑]]

@@ -1,8 +1,6 @@
 """Drills: the bot reads an address back, and the caller replies in wording filled from it."""
 
-import re
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from random import Random
@@ -10,26 +8,33 @@ from random import Random
 import msgspec
 
 from address_models.generation.homophones import Homophones
-from address_models.generation.numbers import NUMBERED, number, spoken
+from address_models.generation.mistakes import Mistake, Mistakes
 from address_models.generation.pieces import Line, Piece, speech
 from address_models.generation.templates import SLOT
 from address_models.labels import ADDRESS_LABELS, Act
 
-_FIELDS = {
-    "road": ("路名", "那条路"), "roadno": ("门牌号", "门牌"), "poi": ("小区", "小区名"),
-    "community": ("村名", "村"), "houseno": ("楼栋", "楼号"), "cellno": ("单元",),
-    "floorno": ("楼层",), "roomno": ("房间号", "房号"), "district": ("区", "区县"),
-}  # fmt: skip
-_SPELLED = ("community", "road", "poi")
-_KINDS = {
-    "corrections": 28,
-    "spellings": 22,
-    "additions": 12,
-    "removals": 4,
-    "agreements": 14,
-    "talk": 20,
+_Way = Callable[[Mistakes, Piece, Random], Mistake | None]
+# For each list of drills.yaml: how often it is drawn, and its act or the mistake that it mends.
+_REPLIES: dict[str, tuple[int, Act]] = {
+    "agreements": (12, "yes"),
+    "asides": (8, "inform"),
+    "hesitations": (8, "inform"),
+    "declines": (2, "inform"),
+    "cancellations": (4, "cancel"),
+    "restarts": (5, "disown"),
+    "hand_overs": (3, "hand_over"),
+    "repeats": (2, "repeat"),
 }
-_MOST_PARTS = 6
+_REPAIRS: dict[str, tuple[int, _Way]] = {
+    "corrections": (16, Mistakes.whole),
+    "additions": (7, Mistakes.whole),
+    "removals": (2, Mistakes.whole),
+    "spellings": (13, Mistakes.character),
+    "by_parts_spellings": (4, Mistakes.described),
+    "digit_repairs": (6, Mistakes.digits),
+    "piece_repairs": (4, Mistakes.ending),
+}
+_MOST_PARTS, _CHANCE_OF_TALK, _CHANCE_THAT_IT_IS_SAVED = 6, 0.25, 0.15
 
 
 @cache
@@ -40,81 +45,42 @@ def _wording() -> dict[str, list[str]]:
 
 class Drills:
     def __init__(self, names: Mapping[str, Sequence[str]], homophones: Homophones) -> None:
-        self._names, self._homophones = names, homophones
-        self._words: dict[str, list[str]] = defaultdict(list)
-        starts = (name[:2] for label in _SPELLED for name in names[label])
-        for word in dict.fromkeys([*speech()["spelling_words"], *starts]):
-            for character in word:
-                self._words[character].append(word)
+        self._mistakes = Mistakes(names, homophones)
 
     def drill(self, read: Sequence[Piece], talk: Line, rng: Random) -> list[Line]:
         """`read` is a line that holds an address. `talk` is a reply that is not about it."""
         parts = [piece for piece in read if piece.label in ADDRESS_LABELS][-_MOST_PARTS:]
-        (kind,) = rng.choices(list(_KINDS), list(_KINDS.values()))
-        aside = Line("caller", [Piece(rng.choice(_wording()["asides"]))], ("inform",))
-        if kind == "talk":
-            replies = rng.sample([aside, talk], 2)
-        elif kind == "agreements":
-            replies = [Line("caller", [Piece(rng.choice(_wording()[kind]))], ("yes",))]
+        kinds = _REPLIES | _REPAIRS
+        (kind,) = rng.choices(list(kinds), [weight for weight, _ in kinds.values()])
+        if kind in _REPLIES:
+            replies = [Line("caller", [Piece(rng.choice(_wording()[kind]))], (_REPLIES[kind][1],))]
         else:
-            parts, replies = self._change(kind, parts, rng)
-        short = speech()["short_read_back"] * all(part.label != "roomno" for part in parts)
+            parts, replies = self._repair(kind, parts, rng)
+        if rng.random() < _CHANCE_OF_TALK:
+            replies.insert(rng.randint(0, len(replies)), talk)
         opening, closing = speech()["read_back"]
-        return [Line("agent", [Piece(opening), *parts, Piece(closing + short)]), *replies]
+        closing += speech()["short_read_back"] * all(part.label != "roomno" for part in parts)
+        if kind not in ("agreements", "hesitations") and rng.random() < _CHANCE_THAT_IT_IS_SAVED:
+            opening, closing = speech()["saved"]
+        return [Line("agent", [Piece(opening), *parts, Piece(closing)]), *replies]
 
-    def _change(self, kind: str, parts: list[Piece], rng: Random) -> tuple[list[Piece], list[Line]]:
+    def _repair(self, kind: str, parts: list[Piece], rng: Random) -> tuple[list[Piece], list[Line]]:
         """The parts as the bot has them, and the reply that puts them right."""
-        labels = _SPELLED if kind == "spellings" else (*_SPELLED, *NUMBERED)
-        if not (places := [at for at, part in enumerate(parts) if part.label in labels]):
+        order = rng.sample(range(len(parts)), len(parts))
+        tries = ((at, _REPAIRS[kind][1](self._mistakes, parts[at], rng)) for at in order)
+        at, mistake = next((each for each in tries if each[1]), (0, None))
+        if not mistake:
             return parts, []
-        right = parts[at := rng.choice(places[-3:])]
-        wrong = self._mistaken(right, kind == "spellings", rng)
-        if wrong.text == right.text:
-            return parts, []
-        slots = {
-            "new": _as_said(right, rng),
-            "old": _as_said(wrong, rng)._replace(sign="denied"),
-            "field": Piece(rng.choice(_FIELDS.get(right.label or "", ("那个",)))),
-        }
-        if kind == "spellings":
-            slots |= self._spelling(right, wrong, rng)
-        read = [*parts[:at], *([] if kind == "additions" else [wrong]), *parts[at + 1 :]]
-        objects = rng.random() < (0.2 if kind == "additions" else 0.5)
+        field = rng.choice(speech()["field_names"].get(parts[at].label, ["那个"]))
+        slots = mistake.slots | {"field": Piece(field)}
+        objects = rng.random() < (0.2 if kind == "additions" else 0.4)
         lead = rng.choice(_wording()["objections"]) + rng.choice(["", "，"]) if objects else ""
-        cut = SLOT.split(lead + rng.choice(_wording()[kind]))
+        wording = rng.choice(_wording()[kind]).replace("{description}", "{description}{character}")
+        cut = SLOT.split(lead + wording)
         pieces = [slots[text] if index % 2 else Piece(text) for index, text in enumerate(cut)]
         acts: tuple[Act, ...] = ("inform", "no") if kind == "additions" else ("no",)
+        read = [*parts[:at], *[mistake.read] * (kind != "additions"), *parts[at + 1 :]]
         return read, [Line("caller", _spelled_once(pieces), acts)]
-
-    def _mistaken(self, part: Piece, by_sound: bool, rng: Random) -> Piece:
-        if part.label in NUMBERED and (digits := re.search("[0-9]+", part.text)):
-            other = re.sub("[^0-9]", "", number(str(part.label), rng).text) or "2"
-            at = rng.randrange(len(digits[0]))
-            near = f"{digits[0][:at]}{rng.randint(1, 9)}{digits[0][at + 1 :]}"
-            return part._replace(text=part.text.replace(digits[0], rng.choice([other, near]), 1))
-        if part.label in NUMBERED:
-            return part
-        if by_sound or rng.random() < 0.5:
-            return part._replace(text=self._homophones.misheard(part.text, rng))
-        return part._replace(text=rng.choice(self._names[str(part.label)]))
-
-    def _spelling(self, right: Piece, wrong: Piece, rng: Random) -> dict[str, Piece]:
-        at = next(i for i, (a, b) in enumerate(zip(right.text, wrong.text, strict=True)) if a != b)
-        character = right.text[at]
-        return {
-            "character": Piece(character, "char"),
-            "word": Piece(rng.choice(self._words.get(character) or [right.text[at : at + 2]])),
-            "wrong": Piece(wrong.text[at], "char", "denied"),
-            "name": wrong,
-        }
-
-
-def _as_said(part: Piece, rng: Random) -> Piece:
-    if part.label not in NUMBERED:
-        return part
-    if rng.random() < (0.6 if part.label == "roomno" else 0.2):
-        part = part._replace(text=re.sub("(?<=[0-9])[^0-9A-Z]+$", "", part.text))
-    return spoken(part, rng) if rng.random() < 0.6 else part
 
 
 def _spelled_once(pieces: Sequence[Piece]) -> list[Piece]:

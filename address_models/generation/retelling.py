@@ -22,7 +22,7 @@ _REPLIES_TO_A_CALL, _LONGEST_CHAT, _LONGEST_READ_BACK, _SHORT_CHAT = 0.12, 40, 4
 # Nobody labelled the chat's acts. It may ask for many things, but it disowns no address.
 _ACTS_OF_CHAT: tuple[Act, ...] = ("inform", "wait", "repeat", "cancel", "hand_over")
 _ACTS_OF_REPLIES: dict[str, tuple[Act, ...]] = {"change": ("no", "inform"), "other": ("inform",)}
-_DRILLS_TO_A_CALL = 0.4
+_DRILLS_TO_A_CALL = 0.7
 _PLAIN_NAME = re.compile("[一-鿿]{3,12}")
 _BORROWED = ("devzone", "community", "road", "poi")
 

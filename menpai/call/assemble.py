@@ -9,8 +9,9 @@ from menpai.address import Address, Part
 from menpai.call.edits import Edit, overlay, places_under
 from menpai.call.gathered import Gathered
 from menpai.call.merge import merge
-from menpai.evidence import NOTE
+from menpai.evidence import NOTE, PLACE, Mention
 from menpai.gazetteer.finding import listed_places
+from menpai.gazetteer.names import stem
 from menpai.gazetteer.paths import resolve
 from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import Division
@@ -21,20 +22,37 @@ from menpai.numbers import DEFAULT_SUFFIXES
 from menpai.result import CONTACT_KEYS
 from menpai.spans import overlap
 
+# Enough to fill a level, as a guess, and too little to dispute what was said.
+_A_HINT = 0.45
+
 
 def assemble(gathered: Gathered, edits: Sequence[Edit], region: Region | None = None) -> Address:
     mentions = gathered.mentions
     if not any(m.is_claim and m.label != NOTE for m in mentions) and not edits:
         mentions = ()
     located = listed_places([m for m in mentions if m.stands and m.label != NOTE])
-    resolution = resolve((*places_under(edits, mentions), *located), region)
-    parts = _parsed(resolution.decided, merge(mentions, resolution))
+    resolution = resolve(places := (*places_under(edits, mentions), *located), region)
+    merged = merge(mentions, resolution)
+    if hints := _hints(resolution.decided, merged):
+        resolution = resolve((*places, *hints), region)
+    parts = _parsed(resolution.decided, merged)
     address = normalise(resolution, parts, relabel=False)
     address.notes += [mention.value for mention in mentions if mention.label == NOTE]
     contact = (m for m in gathered.contact if m.label in CONTACT_KEYS)
     address.contact = {m.label: Part(m.label, m.value, m.chance, (m,)) for m in contact}
     overlay(address, edits, mentions)
     return address
+
+
+def _hints(divisions: Sequence[Division], parts: Sequence[Part]) -> list[Mention]:
+    """The district that opens the first name, as it does in writing: 郑州管城第一中学."""
+    if not (divisions and parts and parts[0].label == "poi"):
+        return []
+    return [
+        Mention(PLACE, d.name, d.name, -1, 0, _A_HINT, speaker="caller", level=d.level)
+        for d in divisions[-1].children
+        if d.level == "district" and (parts[0].value or "").startswith(stem(d.name))
+    ]
 
 
 def _parsed(divisions: Sequence[Division], parts: Sequence[Part]) -> list[Part]:

@@ -69,7 +69,7 @@ class Ledger:
         is_denied = any(is_same(old, denial) for denial in self._denials)
         if insists or is_denied or new.is_joined or new.spelled or is_alike(old, new):
             return False
-        if not is_door(new) and new.chance < min(_SURE, old.chance):
+        if not (is_door(new) or self._denials) and new.chance < min(_SURE, old.chance):
             return True
         # In one breath, a second name may as well be a shop inside the first.
         return new.label == "poi" if old.turn == new.turn else not (self._free or self._denials)

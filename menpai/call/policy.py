@@ -15,7 +15,7 @@ from menpai.address import Address
 from menpai.call.gathered import Gathered
 from menpai.call.state import CallState
 from menpai.questions import Asking, coverage, is_stuck
-from menpai.result import WHOLE
+from menpai.result import CONTACT_KEYS, WHOLE
 from menpai.verdict import verdict
 
 MOST_FAILURES = 3
@@ -99,6 +99,10 @@ def _cancel_if_plain(reply: _Reply) -> CallState:
     is_plain = reply.frame.acts["cancel"] >= _PLAIN and reply.before.status == "open"
     if is_plain or not reply.after.address.parts:
         return _cancel(reply)
+    return _offer_to_cancel(reply)
+
+
+def _offer_to_cancel(reply: _Reply) -> CallState:
     return _go_on(reply.asking(checking="cancel"))
 
 
@@ -126,10 +130,11 @@ _IN_ANY_CASE: Mapping[Act, _Response] = {
     "cancel": _cancel_if_plain,
     "hand_over": _hand_over,
 }
-# For a turn that left the address as it was. A row is the kind of the bot's last question, or the
+# For a turn that left the address as it was. A row is what the bot last asked for, or the
 # status where it asked none. An act that its row lacks is a failure, or nothing once it has ended.
 _TABLE: Mapping[str, Mapping[Act, _Response]] = {
     "ask": {**_IN_ANY_CASE, "none": _do_without},
+    "contact": {**_IN_ANY_CASE, "none": _do_without, "no": _do_without, "cancel": _offer_to_cancel},
     "check": {**_IN_ANY_CASE, "yes": _save, "no": _reopen},
     "mend": {**_IN_ANY_CASE, "yes": _go_on},
     "cancel": {**_IN_ANY_CASE, "yes": _cancel, "cancel": _cancel, "no": _go_on, "inform": _go_on},
@@ -151,7 +156,7 @@ def respond(before: CallState, after: CallState, frame: Frame) -> CallState:
     if after.has_human_agent:
         return _beside_an_agent(before, after, frame)
     reply = _Reply(before, after, frame).asking(preface="", checking=None)
-    situation = before.prompt.kind if before.prompt else before.status
+    situation = _situation(before)
     if _has_moved(before.address, after.address) and "hand_over" not in (frame.act, situation):
         state = _after_a_change(reply) if situation != "handed_over" else reply.after
     else:
@@ -159,6 +164,12 @@ def respond(before: CallState, after: CallState, frame: Frame) -> CallState:
         state = _TABLE[situation].get(frame.act, otherwise)(reply)
     spent = state.asking.failures >= MOST_FAILURES or state.asking.tries >= MOST_TRIES
     return replace(state, status="handed_over") if spent and state.status == "open" else state
+
+
+def _situation(state: CallState) -> str:
+    if not state.prompt:
+        return state.status
+    return "contact" if state.prompt.field in CONTACT_KEYS else state.prompt.kind
 
 
 def _has_moved(before: Address, after: Address) -> bool:

@@ -19,7 +19,7 @@ from menpai.call.gathered import Claim, Gathered, Signals
 from menpai.call.ledger import CHARACTER, Ledger
 from menpai.call.moving import make_way, with_others
 from menpai.call.understand import Heard
-from menpai.call.weighing import against_a_slip, is_stray
+from menpai.call.weighing import in_a_correction, is_stray
 from menpai.evidence import NOTE, PLACE, Mention, Words
 from menpai.gazetteer.table import LEVELS
 from menpai.questions import Prompt
@@ -57,15 +57,15 @@ class _Turn:
         is_settled = has_details(address) and frame.act not in ("no", "disown")
         self.dropped = [claim for claim in own if is_stray(claim, own, frame)]
         self.claims = [claim for claim in own if claim not in self.dropped]
-        if frame.act == "no" and not prompt:
-            self.claims = list(against_a_slip(self.claims, before))
+        places = [claim for claim in self.heard if claim.mention.label == "where"]
+        if frame.act == "no":
+            self.claims = in_a_correction(self.claims, before, has_a_place=bool(places))
         self.callers = [c for c in self.claims if c.mention.is_claim and not c.mention.is_hearsay]
         self.offered = before.offered
         self.causes = set(before.causes)
         self.others, self.vouched = before.others, before.vouched
-        places = [claim for claim in self.heard if claim.mention.label == "where"]
         # The bot reads every change back. A person may not, so beside one it takes a correction.
-        free = bool(prompt) or not is_settled or _correcting(frame) >= _MAY_CORRECT
+        free = heard.by_bot or not is_settled or _correcting(frame) >= _MAY_CORRECT
         self.ledger = Ledger(before.mentions, [*self.claims, *places], frame.act == "no", free)
 
     def agree(self) -> None:
@@ -182,7 +182,7 @@ def track(before: Gathered, address: Address, prompt: Prompt | None, heard: Hear
     if make_way(ledger, address, stated, "disowned" in turn.causes):
         turn.others = with_others(turn.others, [address.formatted()] if address.details else [])
         # Nothing showed that the caller meant to drop the first, and a person may not read back.
-        turn.causes = set() if prompt or "disowned" in turn.causes else {"switched"}
+        turn.causes = set() if heard.by_bot or "disowned" in turn.causes else {"switched"}
     answered = _values(ledger.mentions)
     if not (heard.told == "agent" and _is_in_passing(turn.claims, ledger.mentions)):
         _apply(ledger, turn.claims)
@@ -192,10 +192,10 @@ def track(before: Gathered, address: Address, prompt: Prompt | None, heard: Hear
         turn.causes -= {"refused", "unapplied"}
     elif stated and "refused" in before.causes:
         turn.causes.discard("refused")  # The caller gives what the call has, so it is read again.
-    elif frame.act == "no" and turn.callers and (prompt or not before.offered):
+    elif frame.act == "no" and turn.callers and (heard.by_bot or not before.offered):
         # Against an agent's slip the caller may only insist. Anywhere else, something is amiss.
-        turn.causes.add("refused" if prompt else "unapplied")
-    if len(ledger.replaced) >= _ANOTHER_ADDRESS and not prompt and frame.act == "inform":
+        turn.causes.add("refused" if heard.by_bot else "unapplied")
+    if len(ledger.replaced) >= _ANOTHER_ADDRESS and not heard.by_bot and frame.act == "inform":
         turn.causes.add("switched")
     if ledger.failed and address.parts:
         turn.causes.add("unapplied")

@@ -27,12 +27,14 @@ class Heard(NamedTuple):
     turn: int
     # The speaker as it was given. The frame has the tagger's guess where it was not.
     told: Speaker | None
+    # No person is the agent, so every change will be read back.
+    by_bot: bool
 
 
 def understand(state: CallState, said: Said, alternatives: Sequence[str] = ()) -> Heard:
     frame = _frame(*said, state.window, state.prompt)
     found = weighed(claims(frame, state.turns), said.text, alternatives)
-    return Heard(frame, list(found), state.turns, said.speaker)
+    return Heard(frame, list(found), state.turns, said.speaker, not state.has_human_agent)
 
 
 def _frame(

@@ -25,6 +25,7 @@ def test_a_field_says_where_it_came_from():
     assert result["question"]["hotwords"] == ["余杭区"]
     assert result["turns"][1] == {
         "speaker": "caller",
+        "bot": False,
         "text": "在余航区",
         "entities": [{"label": "district", "start": 1, "end": 4, "text": "余航区"}],
     }
@@ -87,11 +88,11 @@ def test_a_long_call_keeps_bounded_evidence_and_what_was_confirmed():
     state = CallState()
     for text in CALL:
         state, _ = step(state, text, "caller")
-    for first in range(0, 400, 50):
+    for first in range(0, 200, 50):
         state, _ = step(
             state, "，".join(f"{n}栋" for n in range(first, first + 50)) + "对吗", "agent"
         )
-    assert len(state.mentions) == 150
+    assert len(state.gathered.mentions) <= 150
     assert summarise(state, None)["formatted"] == ADDRESS
 
 

@@ -5,13 +5,12 @@ import pytest
 
 import menpai
 from menpai import language
-from menpai.call import assemble
 from menpai.configuration import configuration
 from menpai.gazetteer import listed, paths
 from menpai.provenance import provenance
 
 PLACES = "名称,区划,别名\n翠竹苑,杭州市余杭区,翠竹小区\n荆长大道,杭州市余杭区,\n"
-CACHED = (configuration, language.lines, listed.listed, paths.resolve, assemble._address)
+CACHED = (configuration, language.lines, listed.listed, paths.resolve)
 
 
 @pytest.fixture

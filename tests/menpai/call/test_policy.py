@@ -37,6 +37,7 @@ CASES = {
     "a plain cancellation": (["C cancel: 取消吧"], "cancelled", "不登记"),
     "talk after a yes": ([YES, "C: 三号来，八十是吧", "C wait: 等下"], "confirmed", "已保存"),
     "a correction after a yes": ([YES, "C no: 哦是{roomno:604}"], "open", "从603室改成604室"),
+    "another district after a yes": ([YES, "C: {district:天心区}"], "open", "长沙市天心区"),
     "a no after a yes": ([YES, "C no: 说错了"], "open", "请问哪里不对"),
     "cancelling what is saved is checked": ([YES, "C cancel: 不用了"], "confirmed", "要取消"),
     "and may be declined": ([YES, "C cancel: 不用了", "C no: 不是"], "confirmed", "已保存"),
@@ -70,6 +71,17 @@ def test_a_failed_question_is_reworded_and_then_gives_way_to_another(play):
 def test_a_caller_with_no_road_number_is_asked_for_what_they_have(play):
     result = play("C: {city:长沙}{district:岳麓区}{road:枫林三路}", "C none: 没有门牌")
     assert result["line"].startswith("没关系") and result["question"]["field"] == "poi"
+
+
+def test_a_district_that_opens_a_name_is_a_guess(play):
+    result = play("C: {city:郑州}{poi:管城第一中学}")
+    assert result["formatted"] == "河南省郑州市管城回族区管城第一中学"
+    assert result["doubts"][0]["cause"] == "guessed"
+
+
+def test_in_a_rural_town_the_village_is_asked_for_before_the_road(play):
+    assert play("C: {district:沂水县}{town:马站镇}")["question"]["field"] == "community"
+    assert play("C none: 不是村里的")["question"]["field"] == "road"
 
 
 def test_a_choice_by_its_place(play):

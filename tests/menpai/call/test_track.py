@@ -22,6 +22,26 @@ AFTER_AN_ADDRESS = {
         changed("3栋", "5栋"),
         None,
     ),
+    "of two values in a no, the old one is the wrong one": (
+        ["C no: 是{roomno:602}不是{roomno:502}"],
+        changed("502", "602"),
+        None,
+    ),
+    "so it is of two characters": (
+        ["C no: 贵宾的{char:贵}，不是桂花的{char:桂}"],
+        changed("桂", "贵"),
+        None,
+    ),
+    "digits that are placed are a piece": (
+        ["C no: {where:头两位}是{roomno:六一}"],
+        changed("502", "612"),
+        None,
+    ),
+    "a name takes the field of the one that it replaces": (
+        ["C no: 不是{poi-:桂语山居}，是{subpoi:桂语江居}"],
+        changed("山居", "江居"),
+        None,
+    ),
     "a denial alone deletes nothing": (["C no: 不是{roomno-:五零二}"], LINE, "denied"),
     "a named field is denied": (["C no: 路名不对"], LINE, "denied"),
     "a bare no doubts the whole": (["C no: 好像不对"], LINE, "refused"),

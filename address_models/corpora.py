@@ -122,7 +122,7 @@ def write_dialogues(path: Path, dialogues: Iterable[Dialogue]) -> None:
 
 
 def _as_json(turn: Utterance) -> dict[str, object]:
-    more = {"speaker": turn.speaker, "marks": turn.marks}
+    more: dict[str, object] = {"speaker": turn.speaker, "marks": turn.marks}
     more |= {"acts": turn.acts or None, "voices": turn.voices or None}
     labelled = {key: value for key, value in more.items() if value is not None}
     return {"text": turn.text, "entities": turn.spans if turn.well_formed else None, **labelled}

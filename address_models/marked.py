@@ -15,7 +15,7 @@ SHIPPED = Path(__file__).parent / "data" / "calls"
 
 _SPEAKERS: Mapping[str, Speaker] = {"a": "agent", "c": "caller"}
 _SIGNS: Mapping[str, Sign] = {"": "stated", "-": "denied", "+": "continued", "~": "piece"}
-_ACTS: Mapping[str, Act] = {"": "inform"} | {act: act for act in ACTS}
+_ACTS: Mapping[str, Act] = {"": "inform", **{act: act for act in ACTS}}
 # Each also as a Chinese keyboard types it.
 _LINE = re.compile(r"([ACＡＣ])(?:\s+(\w+))?\s*[:：](.*)", re.IGNORECASE)
 _MARK = re.compile(r"[{｛]\s*(\w+)\s*(?:([-+~－＋～])\s*)?[:：]([^{}｛｝]*)[}｝]")

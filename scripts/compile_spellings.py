@@ -18,6 +18,7 @@ from pathlib import Path
 
 from address_models.corpora import read_addresses
 from address_models.generation.retelling import our_calls
+from address_models.labels import Example
 from menpai import models
 from menpai.characters import readings
 from menpai.gazetteer.table import gazetteer
@@ -38,9 +39,10 @@ def dictionary() -> Iterator[tuple[str, int, str]]:
 
 
 def names(options: argparse.Namespace) -> Counter[str]:
-    examples = [tuple(example) for path in options.labelled for example in read_addresses(path)]
+    examples = [example for path in options.labelled for example in read_addresses(path)]
     raw = {line[:_LONGEST_ADDRESS] for path in options.raw for line in _lines(path)}
-    examples += zip(sorted(raw), models.parser().parse_many(sorted(raw)), strict=True)
+    cuts = zip(sorted(raw), models.parser().parse_many(sorted(raw)), strict=True)
+    examples += [Example(text, tuple(spans)) for text, spans in cuts]
     found = Counter(
         text[a:b] for text, spans in examples for a, b, label in spans if label in NAMES
     )

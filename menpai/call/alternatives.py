@@ -17,10 +17,10 @@ from menpai.spelling.likelihood import DECISIVE, odds
 
 
 def weighed(said: Sequence[Claim], text: str, alternatives: Sequence[str]) -> Iterator[Claim]:
-    matchers = [SequenceMatcher(None, text, other, autojunk=False) for other in alternatives]
+    matchers = {other: SequenceMatcher(None, text, other, autojunk=False) for other in alternatives}
     for claim in said:
         mention = claim.mention
-        words = (_in_place_of(mention, matcher) for matcher in matchers)
+        words = (_in_place_of(mention, *pair) for pair in matchers.items())
         values = (standard(mention.level or mention.label, each) for each in filter(None, words))
         rivals = [value for value in dict.fromkeys(values) if value != mention.value]
         if claim.sign != "stated" or not rivals:
@@ -33,9 +33,9 @@ def weighed(said: Sequence[Claim], text: str, alternatives: Sequence[str]) -> It
             yield Claim(_chosen(mention, rivals)) if mention.label in ADDRESS_LABELS else claim
 
 
-def _in_place_of(mention: Mention, matcher: SequenceMatcher[str]) -> str:
+def _in_place_of(mention: Mention, other: str, matcher: SequenceMatcher[str]) -> str:
     """What the other reading has there. Nothing, if a difference crosses one of its edges."""
-    other, words = matcher.b, ""
+    words = ""
     for kind, start, end, first, last in matcher.get_opcodes():
         a, b = max(start, mention.start), min(end, mention.end)
         if end - start == last - first:

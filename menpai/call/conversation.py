@@ -1,6 +1,5 @@
 """A call that is held in memory."""
 
-import copy
 from collections.abc import Sequence
 
 from menpai.call.editing import set_up
@@ -40,4 +39,4 @@ class Call:
 
     @property
     def result(self) -> CallResult:
-        return {**summarise(self._state, self._call_id), "turns": copy.deepcopy(self._turns)}
+        return {**summarise(self._state, self._call_id), "turns": list(self._turns)}

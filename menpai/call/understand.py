@@ -17,6 +17,8 @@ from menpai.questions import Prompt
 
 # A yes saves an address, so it has to be more than the likeliest act.
 _SURE_YES = 0.8
+# No address has so many parts, and each is compared with all the others.
+_MARKS_AT_EACH_END = 30
 _KEYS = re.compile("([0-9]+)#?")
 _ANSWERS: Mapping[str, Act] = {"1": "yes", "2": "no"}
 
@@ -43,6 +45,9 @@ def _frame(
     if prompt and (keys := _KEYS.fullmatch(text)) and (frame := _pressed(text, keys[1], prompt)):
         return frame
     frame = models.tagger().read(Said(text, speaker), window)
+    if len(marks := frame.marks) > 2 * _MARKS_AT_EACH_END:
+        kept = [*marks[:_MARKS_AT_EACH_END], *marks[-_MARKS_AT_EACH_END:]]
+        frame = frame._replace(marks=kept, overlooked=1)
     if frame.act == "yes" and frame.acts["yes"] < _SURE_YES:
         return frame._replace(acts={**frame.acts, "yes": 0, "inform": frame.acts["yes"]})
     return frame

@@ -230,3 +230,8 @@ def test_the_contact_and_a_cancellation_are_heard_beside_an_agent(play):
 
 def test_a_phones_last_digits_do_not_replace_it(play):
     assert play(ASKED, "C: {phone:13800138000}", "C: 尾号{phone:8000}")["phone"] == "13800138000"
+
+
+def test_of_a_turn_with_endless_parts_the_first_and_the_last_count(play):
+    result = play(ASKED, WHERE + "{poi:青禾苑}" + "{roomno:101}啊" * 100 + "{roomno:302}")
+    assert (result["formatted"], result["verdict"]) == (HOME + "青禾苑302室", "confirm")

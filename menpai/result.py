@@ -33,7 +33,12 @@ class Entity(TypedDict):
     text: str
 
 
-class Turn(TypedDict):
+class _Rivalled(TypedDict, total=False):
+    # The recogniser's other readings, on a turn that came with any.
+    alternatives: list[str]
+
+
+class Turn(_Rivalled):
     speaker: Speaker | None
     bot: bool
     text: str
@@ -95,6 +100,15 @@ class ParseResult(Result):
 
 class CallResult(Result):
     turns: list[Turn]
+
+
+def voice_of(turn: Turn) -> Voice | None:
+    return "bot" if turn["bot"] else turn["speaker"]
+
+
+def is_same_voice(stored: Voice | None, given: Voice | None) -> bool:
+    """The engine knows its own line, even from a source that calls the bot an agent."""
+    return stored == given or (stored, given) == ("bot", "agent")
 
 
 def entity(text: str, start: int, end: int, label: str) -> Entity:

@@ -63,10 +63,10 @@ def _outcomes(
             unlisted.append(call_id)
             continue
         found.add(call_id)
-        call = Call(call_id)
+        call = Call(call_id, region=recorded["region"], purpose=recorded["purpose"])
         try:
             for turn in recorded["turns"]:
-                call.hear(turn["text"], turn["speaker"])
+                call.hear(turn["text"], turn["speaker"], turn["alternatives"])
             yield outcome(call.result, expected[call_id])
         except InputError as error:
             faults.append(f"{call_id}: {error}")

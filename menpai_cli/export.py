@@ -114,6 +114,7 @@ def _writer(
             yield write
         return
     columns = ("call_id", "created_at", "status", *result_rows.ADDRESS_COLUMNS, "updated_at")
+    columns += ("doubts", "missing")
     titles, widths = result_rows.titles(columns), result_rows.widths(columns)
     own = dict.fromkeys(name for call in calls for name in call.result["meta"])
     if len(own) > MOST_COLUMNS:

@@ -12,7 +12,14 @@ ADDRESS_COLUMNS = (
 )  # fmt: skip
 USUAL_WIDTH = 13
 
-_WIDTHS = {"formatted": 60, "question": 30, "call_id": 22, "created_at": 20, "updated_at": 20}
+_WIDTHS = {
+    "formatted": 60,
+    "question": 30,
+    "doubts": 40,
+    "call_id": 22,
+    "created_at": 20,
+    "updated_at": 20,
+}
 
 
 def titles(columns: Sequence[str]) -> list[str]:
@@ -33,6 +40,8 @@ def cells(result: Mapping[str, Any], columns: Sequence[str]) -> list[object]:
         "verdict": labels()["verdicts"].get(result.get("verdict", "")),
         "status": labels()["statuses"].get(result.get("status", "")),
         "question": result["question"]["text"] if doubtful else None,
+        "doubts": "".join(doubt["text"] for doubt in result.get("doubts", ())),
+        "missing": "、".join(titles(result.get("missing", ()))),
         "other_addresses": "；".join(result.get("other_addresses", ())),
     }
     return [shown.get(column) for column in columns]

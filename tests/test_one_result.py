@@ -24,7 +24,7 @@ def test_the_same_turns_give_the_same_result(name, server, db_url):
     for text in CALLS[name]:
         alone.hear(text)
     for said in by_bot["turns"]:
-        with_the_bots_lines.hear(said["text"], said["speaker"])
+        with_the_bots_lines.hear(said["text"], "bot" if said["bot"] else said["speaker"])
     transcript = json.dumps({"call_id": call_id, "turns": by_bot["turns"]})
     replayed = json.loads(menpai("replay", "-", "--json", stdin=transcript).stdout)
 

@@ -14,17 +14,16 @@ from sanic import HTTPResponse, Request
 import menpai
 from menpai.gazetteer.suggesting import suggest
 from menpai.limits import check_id
-from menpai.result import Speaker, Status, Verdict
+from menpai.result import Status, Verdict
 from menpai_components import metrics
 from menpai_components.access import admit
 from menpai_components.desk import Desk, count_turn
 from menpai_components.faults import BadRequestError, BusyError, NotFoundError
-from menpai_components.frames import UNREADABLE, FrameId, Time
+from menpai_components.frames import UNREADABLE, StartBody, Time, TurnBody
 from menpai_components.settings import LONGEST_FRAME
 from menpai_components.tokens import Role
 from menpai_components.web import Folder, json_response
 from menpai_db.listing import Cursor
-from menpai_db.records import About
 
 OPENAPI = Path(__file__).with_name("openapi.yaml")
 PAGES = Path(__file__).with_name("pages")
@@ -34,14 +33,6 @@ Shape = TypeVar("Shape")
 
 class ParseBody(msgspec.Struct):
     text: str
-
-
-class TurnBody(msgspec.Struct, forbid_unknown_fields=True):
-    id: FrameId
-    text: str
-    speaker: Speaker | None = None
-    began_at: Time | None = None
-    meta: dict[str, str] = {}
 
 
 class CallsQuery(msgspec.Struct, forbid_unknown_fields=True):
@@ -98,9 +89,14 @@ class Api:
         began = time.monotonic()
         self._admit(request, "agent", call_id)
         turn, service = _read_body(request, TurnBody), self._desk.service
-        about = About(turn.began_at, turn.meta)
-        commit = partial(service.hear, call_id, str(turn.id), turn.text, turn.speaker, about)
+        commit = partial(turn.commit, service, call_id)
         count_turn("http", await self._desk.rooms.change(call_id, turn.id, commit), began)
+        return json_response(await self._desk.workers.run(service.result, call_id))
+
+    async def start_call(self, request: Request, call_id: str) -> HTTPResponse:
+        self._admit(request, "agent", call_id)
+        start, service = _read_body(request, StartBody), self._desk.service
+        await self._desk.rooms.change(call_id, start.id, partial(start.commit, service, call_id))
         return json_response(await self._desk.workers.run(service.result, call_id))
 
     async def calls(self, request: Request) -> HTTPResponse:
@@ -154,6 +150,7 @@ ROUTES: list[tuple[str, str, Callable[..., Coroutine[Any, Any, HTTPResponse]]]] 
     ("GET", "/calls", Api.calls),
     ("GET", "/calls/<call_id>", Api.call),
     ("POST", "/calls/<call_id>/turns", Api.add_turn),
+    ("POST", "/calls/<call_id>/start", Api.start_call),
     ("GET", "/places", Api.places),
     ("GET", "/sidebar/<call_id>", Api.sidebar),
     ("GET", "/sidebar.json", Api.sidebar_settings),

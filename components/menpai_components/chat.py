@@ -54,14 +54,14 @@ class ChatRoute(SocketRoute):
                 raise BadFrameError("/chat takes a turn or a start; an agent's socket is /assist")
 
     async def _start(self, call_id: str, frame: StartFrame) -> str:
-        key = call_id, str(frame.id)
-        start = partial(self.desk.service.start, *key, frame.address, True, frame.about)
+        start = partial(frame.commit, self.desk.service, call_id, by_bot=True)
         result = (await self.desk.rooms.change(call_id, frame.id, start)).result
         return frames.reply(frame.id, result["turns"][-1]["text"], result)
 
     async def _reply(self, call_id: str, turn: TurnFrame) -> str:
         began = time.monotonic()
-        commit = partial(self.desk.service.exchange, call_id, str(turn.id), turn.text, turn.about)
+        said = turn.words, turn.about, turn.alternatives
+        commit = partial(self.desk.service.exchange, call_id, str(turn.id), *said)
         update = await self.desk.rooms.change(call_id, turn.id, commit)
         text = update.result["turns"][-1]["text"]
         if update.changed:
@@ -76,7 +76,7 @@ class ChatRoute(SocketRoute):
         await self._bot(
             UserMessage(
                 # Rasa takes a leading / as a command, which a caller must not be able to give.
-                re.sub("^/", "／", turn.text.strip()),
+                re.sub("^/", "／", turn.words.strip()),
                 output,
                 sender_id=call_id,
                 input_channel=CHANNEL,

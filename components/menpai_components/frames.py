@@ -1,4 +1,4 @@
-"""The JSON frames of the two sockets."""
+"""The JSON frames of the two sockets, and the bodies that HTTP shares with them."""
 
 from datetime import datetime
 from typing import Annotated, Any
@@ -6,24 +6,26 @@ from typing import Annotated, Any
 import msgspec
 
 from menpai import CallResult, InputError
+from menpai.configuration import Purpose
+from menpai.gazetteer.region import GivenRegion, region_names
 from menpai.numbers import to_speech
-from menpai.result import Speaker
+from menpai.result import Speaker, Voice
 from menpai_components.faults import BadFrameError, Fault
 from menpai_components.settings import LONGEST_FRAME
 from menpai_db.records import About
-from menpai_db.service import Update
+from menpai_db.service import CallService, Update
 
 FrameId = str | int
 Time = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
-class Frame(msgspec.Struct, tag_field="type", forbid_unknown_fields=True):
+class Request(msgspec.Struct, forbid_unknown_fields=True):
     """To pass over `role` or `is_final` would take an agent's words, or a preview, as said."""
 
     id: FrameId
 
 
-class _Describing(Frame, kw_only=True):
+class _Describing(Request, kw_only=True):
     began_at: Time | None = None
     meta: dict[str, str] = {}
 
@@ -32,23 +34,74 @@ class _Describing(Frame, kw_only=True):
         return About(self.began_at, self.meta)
 
 
-class TurnFrame(_Describing, tag="turn"):
-    text: str
+class TurnBody(_Describing):
+    """A turn over HTTP, and all that a frame's has in common with it."""
+
+    text: str | None = None
     speaker: Speaker | None = None
+    bot: bool = False
+    keys: Annotated[str, msgspec.Meta(pattern=r"^[0-9*#]*\Z")] | None = None
+    alternatives: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.text is None and self.keys is None:
+            raise ValueError("a turn needs `text` or `keys`")
+        if self.keys and self.text and self.text != self.keys:
+            raise ValueError("a turn has `text` or `keys`; send each as a turn of its own")
+        if self.bot:
+            self._spoken_by("agent", "bot")
+        if self.keys:
+            self._spoken_by("caller", "keys")
+
+    def _spoken_by(self, speaker: Speaker, field: str) -> None:
+        if self.speaker not in (None, speaker):
+            raise ValueError(f"`{field}` goes only with the speaker {speaker}")
+        self.speaker = speaker
+
+    @property
+    def words(self) -> str:
+        """The engine takes a turn that is all digits as keys."""
+        return self.keys or self.text or ""
+
+    @property
+    def voice(self) -> Voice | None:
+        return "bot" if self.bot else self.speaker
+
+    def commit(self, service: CallService, call_id: str) -> Update:
+        """With no bot to answer it."""
+        key = call_id, str(self.id)
+        return service.hear(*key, self.words, self.voice, self.about, self.alternatives)
+
+
+class StartBody(_Describing):
+    address: str | None = None
+    region: GivenRegion | None = None
+    purpose: Purpose | None = None
+
+    def __post_init__(self) -> None:
+        if (self.address, self.region, self.purpose) == (None, None, None):
+            raise ValueError("a start needs `address`, `region` or `purpose`")
+
+    def commit(self, service: CallService, call_id: str, by_bot: bool = False) -> Update:
+        key, region = (call_id, str(self.id)), region_names(self.region)
+        return service.start(*key, self.address, by_bot, self.about, region, self.purpose)
+
+
+class TurnFrame(TurnBody, tag="turn"):
     final: bool = True
 
 
-class EditFrame(Frame, tag="edit"):
+class EditFrame(Request, tag="edit"):
     field: str
     value: str | None
 
 
-class ConfirmFrame(Frame, tag="confirm"):
+class ConfirmFrame(Request, tag="confirm"):
     formatted: str | None = None
 
 
-class StartFrame(_Describing, tag="start"):
-    address: str
+class StartFrame(StartBody, tag="start"):
+    pass
 
 
 class _AnyFrame(msgspec.Struct):
@@ -93,11 +146,14 @@ def state(frame_id: FrameId | None, update: Update, first_turn: int) -> str:
 
 
 def preview(turn: TurnFrame, result: CallResult) -> str:
-    return _frame(type="preview", id=turn.id, speaker=turn.speaker, text=turn.text, result=result)
+    return _frame(type="preview", id=turn.id, speaker=turn.speaker, text=turn.words, result=result)
 
 
 def reply(frame_id: FrameId, text: str, result: CallResult) -> str:
-    return _frame(type="reply", id=frame_id, text=text, speech=to_speech(text), result=result)
+    question = result["question"]
+    # The question's own speech also spells out the characters that could be misheard.
+    speech = question["speech"] if question and question["text"] == text else to_speech(text)
+    return _frame(type="reply", id=frame_id, text=text, speech=speech, result=result)
 
 
 def error(frame_id: FrameId | None, fault: Fault) -> str:

@@ -48,18 +48,56 @@ paths:
           application/json:
             schema:
               type: object
-              required: [id, text]
+              required: [id]
+              anyOf: [{required: [text]}, {required: [keys]}]
               additionalProperties: false
               properties:
                 id: {type: [string, integer], description: Unique in the call}
-                text: {type: string, maxLength: 2000}
+                text: {type: string, maxLength: 2000, description: An empty one is silence}
+                keys:
+                  type: string
+                  pattern: "^[0-9*#]*$"
+                  description: What the caller pressed, in place of `text`
+                alternatives: {$ref: "#/components/schemas/Alternatives"}
                 speaker: {$ref: "#/components/schemas/Speaker"}
-                began_at:
-                  type: [string, "null"]
-                  format: date-time
-                  description: The call's own time, with a time zone. The first that is given stands.
+                bot: {type: boolean, default: false, description: A line of menpai's own bot}
+                began_at: {$ref: "#/components/schemas/BeganAt"}
                 meta: {$ref: "#/components/schemas/Meta"}
             example: {id: t1, speaker: caller, text: 我在长沙岳麓区枫林三路二百零八号}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/start:
+    post:
+      operationId: startCall
+      summary: Give a call an address on file, a region or a purpose, before its first turn
+      description: Needs the call's agent token or a service token. The same id again changes nothing.
+      parameters:
+        - {name: call_id, in: path, required: true, example: c2,
+           schema: {type: string, minLength: 1, maxLength: 128}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id]
+              anyOf: [{required: [address]}, {required: [region]}, {required: [purpose]}]
+              additionalProperties: false
+              properties:
+                id: {type: [string, integer], description: Unique in the call}
+                address: {type: string, description: For the caller to confirm or change}
+                region:
+                  type: [string, integer, array]
+                  items: {type: [string, integer]}
+                  maxItems: 100
+                  description: Divisions by name or code, in place of the configuration's
+                purpose:
+                  enum: [destination, pick_up, visit]
+                  description: Which address is wanted, in place of the configuration's
+                began_at: {$ref: "#/components/schemas/BeganAt"}
+                meta: {$ref: "#/components/schemas/Meta"}
+            example: {id: s1, region: 南京市, purpose: pick_up}
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Error"}
@@ -282,6 +320,15 @@ components:
     Speaker: {enum: [agent, caller, null]}
     Status: {enum: [open, confirmed, cancelled, handed_over]}
     Verdict: {enum: [accept, confirm, incomplete, none]}
+    BeganAt:
+      type: [string, "null"]
+      format: date-time
+      description: The call's own time, with a time zone. The first that is given stands.
+    Alternatives:
+      type: array
+      maxItems: 10
+      items: {type: string, maxLength: 2000}
+      description: The recogniser's other readings of the whole turn
     Meta:
       type: object
       description: Your own strings for the call, of 10,000 characters in all
@@ -296,10 +343,12 @@ components:
         text: {type: string}
     Turn:
       type: object
-      required: [speaker, text, entities]
+      required: [speaker, bot, text, entities]
       properties:
         speaker: {$ref: "#/components/schemas/Speaker"}
+        bot: {type: boolean, description: "A line of menpai's own bot, whose speaker is agent"}
         text: {type: string}
+        alternatives: {$ref: "#/components/schemas/Alternatives"}
         entities: {type: array, items: {$ref: "#/components/schemas/Entity"}}
     Field:
       type: object
@@ -323,10 +372,17 @@ components:
               turn: {type: [integer, "null"]}
               start: {type: integer}
               end: {type: integer}
+    Doubt:
+      type: object
+      required: [field, cause, text]
+      properties:
+        field: {type: string, description: "A key of the address, or `address` for all of it"}
+        cause: {type: string, description: A stable word. Later releases may add some}
+        text: {type: string, description: A sentence in Chinese}
     Result:
       type: object
-      required: [call_id, status, verdict, formatted, code, address, fields, question, name, phone,
-                 note, other_addresses, meta]
+      required: [call_id, status, verdict, formatted, code, address, fields, doubts, missing,
+                 question, name, phone, note, other_addresses, meta]
       properties:
         call_id: {type: [string, "null"]}
         status: {$ref: "#/components/schemas/Status"}
@@ -342,6 +398,14 @@ components:
         fields:
           type: object
           additionalProperties: {$ref: "#/components/schemas/Field"}
+        doubts:
+          type: array
+          description: Never empty when the verdict is confirm
+          items: {$ref: "#/components/schemas/Doubt"}
+        missing:
+          type: array
+          description: The fields that would make it deliverable. Never empty when it is incomplete
+          items: {type: string}
         question:
           type: [object, "null"]
           required: [field, text, speech, hotwords]

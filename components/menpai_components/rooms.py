@@ -93,7 +93,8 @@ class Rooms:
         """Returns the frame that the sidebars were sent."""
         room = self.room(call_id)
         async with room.lock:
-            guess = await self._workers.run(self._service.preview, call_id, turn.text, turn.speaker)
+            said = turn.words, turn.voice, turn.alternatives
+            guess = await self._workers.run(self._service.preview, call_id, *said)
             room.tell(frame := frames.preview(turn, guess))
             if self._relay:
                 self._relay.publish(News(call_id, preview=frame))

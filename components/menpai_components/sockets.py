@@ -115,12 +115,10 @@ class AssistRoute(SocketRoute):
         elif isinstance(frame, ConfirmFrame):
             await change(partial(service.confirm, *key, frame.formatted))
         elif isinstance(frame, StartFrame):
-            await change(partial(service.start, *key, frame.address, about=frame.about))
+            await change(partial(frame.commit, service, call_id))
         elif frame.final:
             began = time.monotonic()
-            update = await change(
-                partial(service.hear, *key, frame.text, frame.speaker, frame.about)
-            )
+            update = await change(partial(frame.commit, service, call_id))
             count_turn(self.name, update, began)
         else:
             await rooms.preview(call_id, frame)

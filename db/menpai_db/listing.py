@@ -10,6 +10,7 @@ from sqlalchemy.engine import Engine
 from menpai.limits import InputError
 from menpai.result import Result
 from menpai_db.database import transaction
+from menpai_db.migrations.versions.v3_versioned_state import with_doubts
 from menpai_db.tables import calls
 
 BATCH = 500
@@ -64,6 +65,7 @@ def stored_calls(
         for call_id, created_at, updated_at, result in rows:
             # A database that is only read is not migrated.
             result.setdefault("meta", {})
+            result = result if "doubts" in result else with_doubts(result)
             call = StoredCall(call_id, in_utc(created_at), in_utc(updated_at), result)
             after = call.cursor
             yield call

@@ -4,7 +4,7 @@ No step here reads the call's earlier turns, so a late turn costs no more than a
 """
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from types import MappingProxyType
@@ -14,9 +14,11 @@ import msgspec
 from sqlalchemy import bindparam, exists, select
 from sqlalchemy.engine import Connection
 
+from menpai.call import editing
 from menpai.call.state import CallState, dump
 from menpai.call.state import load as load_state
 from menpai.call.step import step, summarise
+from menpai.configuration import Purpose
 from menpai.limits import check_meta
 from menpai.result import Result, Turn, Voice
 from menpai_db.database import StaleWriteError
@@ -47,6 +49,29 @@ class Action(NamedTuple):
     kind: Literal["edit", "confirm", "start"]
     field: str | None = None
     value: str | None = None
+    region: tuple[str, ...] | None = None
+    purpose: Purpose | None = None
+
+
+class Start(NamedTuple):
+    """How a call begins: with an address on file, or with a region or a purpose of its own."""
+
+    address: str | None = None
+    region: tuple[str, ...] | None = None
+    purpose: Purpose | None = None
+
+    @property
+    def is_given(self) -> bool:
+        return self != Start()
+
+    @property
+    def action(self) -> Action:
+        return Action("start", None, *self)
+
+    def applied_to(self, state: CallState) -> CallState:
+        if self.region is not None or self.purpose or self.address is None:
+            state = editing.set_up(state, self.region, self.purpose)
+        return state if self.address is None else editing.start_from(state, self.address)
 
 
 class About(NamedTuple):
@@ -70,7 +95,7 @@ class CallRecord:
     # What was added since loading.
     new_turns: list[Turn] = field(default_factory=list)
     _turn_rows: list[dict[str, Any]] = field(default_factory=list)
-    _action_rows: list[dict[str, Any]] = field(default_factory=list)
+    new_actions: list[dict[str, Any]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._loaded_address = _address_row(self.result)
@@ -88,19 +113,26 @@ class CallRecord:
         self.result, self.began_at = {**self.result, "meta": meta}, began_at
         return is_news
 
-    def add(self, text: str, speaker: Voice | None, turn_id: str | None = None) -> None:
-        position = self.state.turns
-        state, turn = step(self.state, text, speaker)
+    def add(
+        self,
+        text: str,
+        speaker: Voice | None,
+        turn_id: str | None = None,
+        alternatives: Sequence[str] = (),
+    ) -> None:
+        self.enter(*step(self.state, text, speaker, alternatives), turn_id)
+
+    def enter(self, state: CallState, turn: Turn, turn_id: str | None = None) -> None:
+        """`state` is what the turn made of the call."""
+        row = {"position": self.state.turns, "turn_id": turn_id, "alternatives": None, **turn}
         self.become(state)
         self.new_turns.append(turn)
-        self._turn_rows.append(
-            {"position": position, "turn_id": turn_id, **turn, "outcome": self.result}
-        )
+        self._turn_rows.append({**row, "outcome": self.result})
 
     def act(self, action_id: str, action: Action, state: CallState) -> None:
         """`state` is what the action made of the call."""
         self.become(state)
-        self._action_rows.append(
+        self.new_actions.append(
             {"action_id": action_id, **action._asdict(), "position": state.turns}
         )
 
@@ -130,7 +162,7 @@ class CallRecord:
         elif not connection.execute(_AS_LOADED, as_loaded | values).rowcount:
             raise StaleWriteError("the call is being written from elsewhere")
         stamp = {"call_id": self.call_id, "created_at": now}
-        for insert, rows in (_NEW_TURN, self._turn_rows), (_NEW_ACTION, self._action_rows):
+        for insert, rows in (_NEW_TURN, self._turn_rows), (_NEW_ACTION, self.new_actions):
             if rows:
                 connection.execute(insert, [row | stamp for row in rows])
         if self.address_id not in (None, address_id):

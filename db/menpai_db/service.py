@@ -13,8 +13,9 @@ from sqlalchemy.engine import Connection
 from menpai.call import editing
 from menpai.call.state import CallState
 from menpai.call.step import bot_line
+from menpai.configuration import Purpose
 from menpai.limits import LONGEST_TURN, InputError, check_id, check_text
-from menpai.result import CallResult, Speaker, Turn, Voice
+from menpai.result import CallResult, Turn, Voice, is_same_voice
 from menpai_db import finding, history, listing, records, upkeep
 from menpai_db.database import (
     Access,
@@ -25,7 +26,7 @@ from menpai_db.database import (
     transaction,
 )
 from menpai_db.listing import Cursor, StoredCall
-from menpai_db.records import About, Action, CallRecord
+from menpai_db.records import About, Action, CallRecord, Start
 
 MOST_ACTIONS = 2000
 _TRIES = 12
@@ -102,17 +103,24 @@ class CallService:
         """
         return self.exchange(call_id, turn_id, text).result
 
-    def exchange(self, call_id: str, turn_id: str, text: str, about: About = _NOTHING) -> Update:
+    def exchange(
+        self,
+        call_id: str,
+        turn_id: str,
+        text: str,
+        about: About = _NOTHING,
+        alternatives: Sequence[str] = (),
+    ) -> Update:
         """As `converse`, and it tells whether the turn was new."""
 
         def attempt() -> Update:
             with transaction(self._engine) as connection:
                 record = _load(connection, call_id)
-                if earlier := _answered(connection, record, turn_id, text):
+                if earlier := _answered(connection, record, turn_id, text, alternatives):
                     return Update(earlier, 0, record.version)
                 said = _stored_turns(connection, record)
             record.describe(about)
-            work = partial(_with_exchange, record, text, turn_id)
+            work = partial(_with_exchange, record, text, turn_id, alternatives)
             return self._save(self.run_turn(call_id, work), said)
 
         return _until_fresh(attempt)
@@ -127,27 +135,42 @@ class CallService:
         call_id: str,
         turn_id: str,
         text: str,
-        speaker: Speaker | None,
+        speaker: Voice | None,
         about: About = _NOTHING,
+        alternatives: Sequence[str] = (),
     ) -> Update:
         """Commit one turn, which no bot answers. The update holds that turn if it is new."""
 
         def attempt() -> Update:
             with transaction(self._engine) as connection:
                 record = _load(connection, call_id)
-                if _sent_before(connection, record, turn_id, text, speaker):
+                if _sent_before(connection, record, turn_id, text, speaker, alternatives):
                     return _update(record)
             record.describe(about)
-            work = partial(_with_turn, record, text, speaker, turn_id)
+            work = partial(_with_turn, record, text, speaker, turn_id, alternatives)
             return self._save(self.run_turn(call_id, work))
 
         return _until_fresh(attempt)
 
-    def preview(self, call_id: str, text: str, speaker: Speaker | None) -> CallResult:
+    def work_on(self, call_id: str, work: Callable[[CallRecord], None]) -> Update:
+        """Commit the turns that `work` adds, if any. It runs again if the call was written to."""
+
+        def attempt() -> Update:
+            with transaction(self._engine) as connection:
+                record = _load(connection, call_id)
+            work(record)
+            return self._save(record) if record.new_turns else _update(record)
+
+        return _until_fresh(attempt)
+
+    def preview(
+        self, call_id: str, text: str, speaker: Voice | None, alternatives: Sequence[str] = ()
+    ) -> CallResult:
         """What the call would be after this turn, which is the result's only one."""
         with transaction(self._engine) as connection:
             record = _load(connection, call_id)
-        record = self.run_turn(call_id, partial(_with_turn, record, text, speaker))
+        work = partial(_with_turn, record, text, speaker, None, alternatives)
+        record = self.run_turn(call_id, work)
         return _update(record, record.new_turns).result
 
     def edit(self, call_id: str, action_id: str, field: str, value: str | None) -> Update:
@@ -170,19 +193,21 @@ class CallService:
         self,
         call_id: str,
         action_id: str,
-        address: str,
+        address: str | None,
         by_bot: bool = False,
         about: About = _NOTHING,
+        region: tuple[str, ...] | None = None,
+        purpose: Purpose | None = None,
     ) -> Update:
-        """Begin with an address on file. A bot reads it back, as the call's first turn."""
-        check_text(address, "the address", LONGEST_TURN)
-        action = Action("start", value=address)
+        """Begin with an address on file, a region or a purpose. A bot then has the first turn."""
+        check_text(address or "", "the address", LONGEST_TURN)
+        start = Start(address, region, purpose)
 
         def started(record: CallRecord) -> CallState:
             record.describe(about)
-            return editing.start_from(record.state, address)
+            return start.applied_to(record.state)
 
-        update = self._act(call_id, action_id, action, started, by_bot)
+        update = self._act(call_id, action_id, start.action, started, by_bot)
         if update.changed or not by_bot:
             return update
         with transaction(self._engine) as connection:
@@ -250,14 +275,20 @@ class CallService:
 
 
 def _with_turn(
-    record: CallRecord, text: str, speaker: Voice | None, turn_id: str | None = None
+    record: CallRecord,
+    text: str,
+    speaker: Voice | None,
+    turn_id: str | None = None,
+    alternatives: Sequence[str] = (),
 ) -> CallRecord:
-    record.add(text, speaker, turn_id)
+    record.add(text, speaker, turn_id, alternatives)
     return record
 
 
-def _with_exchange(record: CallRecord, text: str, turn_id: str) -> CallRecord:
-    record.add(text, "caller", turn_id)
+def _with_exchange(
+    record: CallRecord, text: str, turn_id: str, alternatives: Sequence[str]
+) -> CallRecord:
+    record.add(text, "caller", turn_id, alternatives)
     return _with_turn(record, bot_line(record.state), "bot")
 
 
@@ -285,20 +316,34 @@ def _update(record: CallRecord, last_turns: Sequence[Turn] = ()) -> Update:
 
 
 def _sent_before(
-    connection: Connection, record: CallRecord, turn_id: str, text: str, speaker: Speaker | None
+    connection: Connection,
+    record: CallRecord,
+    turn_id: str,
+    text: str,
+    speaker: Voice | None,
+    alternatives: Sequence[str],
 ) -> history.SentTurn | None:
     check_id(turn_id, "the turn's id")
-    sent = history.sent_turn(connection, record, turn_id)
-    if sent and (sent.text, sent.speaker) != (text, speaker):
-        other = "other text" if sent.text != text else "another speaker"
+    if not (sent := history.sent_turn(connection, record, turn_id)):
+        return None
+    differences = {
+        "other text": sent.text != text,
+        "another speaker": not is_same_voice(sent.speaker, speaker),
+        "other alternatives": list(sent.alternatives) != list(alternatives),
+    }
+    if other := next(filter(differences.get, differences), None):
         raise ConflictError(f"turn {turn_id!r} was already sent with {other}; use a new id")
     return sent
 
 
 def _answered(
-    connection: Connection, record: CallRecord, turn_id: str, text: str
+    connection: Connection,
+    record: CallRecord,
+    turn_id: str,
+    text: str,
+    alternatives: Sequence[str] = (),
 ) -> CallResult | None:
-    if not (sent := _sent_before(connection, record, turn_id, text, "caller")):
+    if not (sent := _sent_before(connection, record, turn_id, text, "caller", alternatives)):
         return None
     if result := history.bots_answer(connection, record.call_id, sent.position + 1):
         return result

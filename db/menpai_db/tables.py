@@ -63,13 +63,14 @@ turns = Table(
     Column("speaker", String(16)),
     Column("bot", Boolean, nullable=False, server_default=false()),
     Column("text", Text, nullable=False),
+    Column("alternatives", JSON(none_as_null=True)),
     Column("entities", JSON, nullable=False),
     Column("outcome", JSON, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
     UniqueConstraint("call_id", "turn_id", name="uq_turns_turn_id"),
 )
 
-# What was done to a call outside its turns: an edit, a confirmation, or an address on file.
+# What was done to a call outside its turns: an edit, a confirmation, or how it was to start.
 actions = Table(
     "actions",
     metadata,
@@ -78,6 +79,8 @@ actions = Table(
     Column("kind", String(16), nullable=False),
     Column("field", String(32)),
     Column("value", Text),
+    Column("region", JSON(none_as_null=True)),
+    Column("purpose", String(16)),
     # How many turns the call had by then.
     Column("position", Integer, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),

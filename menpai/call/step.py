@@ -1,10 +1,12 @@
 """One step of a call: understand, track, assemble, judge and respond. And what it amounts to."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from address_models.tagger.context import Said, after
+from address_models.tagger.frames import Frame
 from menpai.call.assemble import assemble
 from menpai.call.judge import judge
 from menpai.call.policy import respond
@@ -19,9 +21,22 @@ from menpai.report import report
 from menpai.result import Result, Turn, Voice, entity
 
 
+class Stepped(NamedTuple):
+    state: CallState
+    turn: Turn
+    frame: Frame
+
+
 def step(
     state: CallState, text: str, speaker: Voice | None, alternatives: Sequence[str] = ()
 ) -> tuple[CallState, Turn]:
+    return stepped(state, text, speaker, alternatives)[:2]
+
+
+def stepped(
+    state: CallState, text: str, speaker: Voice | None, alternatives: Sequence[str] = ()
+) -> Stepped:
+    """With the frame, for one who has yet to decide whether the turn belongs to the call."""
     check_text(text, "the turn", LONGEST_TURN)
     check_alternatives(alternatives)
     if speaker not in ("agent", "caller", "bot", None):
@@ -31,7 +46,8 @@ def step(
     # A telephone system's own transcript may well call the bot an agent.
     if speaker == "bot" or (speaker == "agent" and text == bot_line(state)):
         state = replace(_having_said(state, text), turns=state.turns + 1)
-        return state, {"speaker": "agent", "bot": True, "text": text, "entities": []}
+        line: Turn = {"speaker": "agent", "bot": True, "text": text, "entities": []}
+        return Stepped(state, line, Frame(text))
     if speaker != "caller":
         state = replace(state, has_human_agent=True, prompt=None)
     elif not (state.has_human_agent or state.is_said):
@@ -46,7 +62,10 @@ def step(
     window = after(state.window, said)
     new = replace(new, turns=state.turns + 1, window=window, is_said=False, prompt=None)
     entities = [entity(text, *cleaned.given(a, b), label) for a, b, label in frame.entities]
-    return new, {"speaker": speaker, "bot": False, "text": text, "entities": entities}
+    turn: Turn = {"speaker": speaker, "bot": False, "text": text, "entities": entities}
+    if alternatives:
+        turn["alternatives"] = list(alternatives)
+    return Stepped(new, turn, frame)
 
 
 def settled(before: CallState, state: CallState) -> CallState:

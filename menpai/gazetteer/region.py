@@ -11,6 +11,14 @@ from menpai.limits import LONGEST_ADDRESS, InputError, check_text
 MOST_DIVISIONS = 100
 
 Region = tuple[Division, ...]
+# As a file or a frame has it: a name or a code, or several.
+GivenRegion = str | int | tuple[str | int, ...]
+
+
+def region_names(given: GivenRegion | None) -> tuple[str, ...] | None:
+    if given is None:
+        return None
+    return tuple(map(str, given if isinstance(given, tuple) else [given]))
 
 
 def read_region(given: str | Sequence[str]) -> Region:
@@ -24,8 +32,7 @@ def read_region(given: str | Sequence[str]) -> Region:
 
 def home_region() -> Region:
     """The deployment's own. It is empty if it serves all of China."""
-    given = configuration().region
-    return read_region([str(name) for name in (given if isinstance(given, tuple) else [given])])
+    return read_region(region_names(configuration().region) or ())
 
 
 def touches(region: Region, place: Division) -> bool:

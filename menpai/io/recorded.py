@@ -5,19 +5,23 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypedDict
 
+from menpai.configuration import Purpose
 from menpai.limits import InputError
-from menpai.result import Speaker
+from menpai.result import Voice
 
 
 class RecordedTurn(TypedDict):
-    speaker: Speaker | None
+    speaker: Voice | None
     text: str
+    alternatives: list[str]
 
 
 class RecordedCall(TypedDict):
     call_id: str
     began_at: str | None
     meta: dict[str, str]
+    region: list[str] | None
+    purpose: Purpose | None
     turns: list[RecordedTurn]
     remarks: list[str]
 
@@ -46,7 +50,16 @@ def read_calls(
                     "call_id": call.ids[0],
                     "began_at": call.began_at.isoformat() if call.began_at else None,
                     "meta": dict(call.meta),
-                    "turns": [{"speaker": speaker, "text": text} for speaker, text in call.turns],
+                    "region": None if call.region is None else list(call.region),
+                    "purpose": call.purpose,
+                    "turns": [
+                        {
+                            "speaker": speaker,
+                            "text": text,
+                            "alternatives": list(call.alternatives.get(position, ())),
+                        }
+                        for position, (speaker, text) in enumerate(call.turns)
+                    ],
                     "remarks": list(call.remarks),
                 }
             elif on_error:

@@ -8,6 +8,8 @@ columns:
   formatted: 标准地址
   verdict: 判定
   question: 待核实
+  doubts: 疑点
+  missing: 还缺
   code: 区划代码
   name: 姓名
   phone: 电话
@@ -43,4 +45,4 @@ parts:
 verdicts: {confirm: 需确认, incomplete: 不完整, accept: 可采用, none: 无地址}
 statuses: {open: 未确认, confirmed: 已确认, cancelled: 已取消, handed_over: 已转人工}
 sources: {said: 原话, inferred: 推断, corrected: 已纠错, renamed: 旧名, edited: 人工修改}
-speakers: {agent: 坐席, caller: 客户}
+speakers: {agent: 坐席, caller: 客户, bot: 机器人}

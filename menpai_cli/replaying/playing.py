@@ -14,7 +14,7 @@ from menpai import InputError
 from menpai.io.transcripts import parting
 from menpai.io.transcripts.calls import Fault
 from menpai.io.transcripts.reading import Call
-from menpai.result import CallResult
+from menpai.result import CallResult, is_same_voice, voice_of
 from menpai_cli.client import CHANNEL, UNREACHABLE, Client, Frame, RefusedError, Socket
 from menpai_cli.replaying.run import Outcome
 
@@ -64,33 +64,51 @@ class Player:
                     continue
                 typer.echo(f"Playing to {self._client.url('sidebar', call_id, 'http')}", err=True)
                 turns = result["turns"]
-                for position, (speaker, text) in islice(enumerate(call.turns), len(turns), None):
-                    turn = {"type": "turn", "id": f"replay-{position}", "speaker": speaker}
-                    frame = await self._say(socket, turn | _about(call), text)
+                if not turns and (call.region is not None or call.purpose):
+                    start = {"id": "replay-start", "region": call.region, "purpose": call.purpose}
+                    await socket.ask({"type": "start", **start}, _TRIES)
+                for position in range(len(turns), len(call.turns)):
+                    frame = await self._say(socket, _turn(call, position))
                     result = frame["result"]
                     turns[frame["first_turn"] :] = result["turns"]
                 return {**result, "turns": turns}
         cause = f"a different call is stored as {call_id}; play this one to another"
         raise RefusedError("conflict", cause)
 
-    async def _say(self, socket: Socket, turn: Frame, text: str) -> Frame:
+    async def _say(self, socket: Socket, turn: Frame) -> Frame:
+        text = turn["text"]
         seconds = len(text) / _CHARACTERS_A_SECOND / self._speed
         steps = max(math.floor(seconds / _SECONDS_BETWEEN_PREVIEWS), 1)
         await asyncio.sleep(_PAUSE_SECONDS / self._speed)
         for step in range(1, steps):
             await asyncio.sleep(seconds / steps)
             if so_far := text[: len(text) * step // steps]:
-                await socket.ask(turn | {"text": so_far, "final": False}, _TRIES)
+                await socket.ask(
+                    turn | {"text": so_far, "alternatives": [], "final": False}, _TRIES
+                )
         await asyncio.sleep(seconds / steps)
-        return await socket.ask(turn | {"text": text, "final": True}, _TRIES)
+        return await socket.ask(turn | {"final": True}, _TRIES)
 
 
-def _about(call: Call) -> Frame:
-    return {"began_at": call.began_at and call.began_at.isoformat(), "meta": dict(call.meta)}
+def _turn(call: Call, position: int) -> Frame:
+    voice, text = call.turns[position]
+    return {
+        "type": "turn",
+        "id": f"replay-{position}",
+        "speaker": "agent" if voice == "bot" else voice,
+        "bot": voice == "bot",
+        "text": text,
+        "alternatives": call.alternatives.get(position, ()),
+        "began_at": call.began_at and call.began_at.isoformat(),
+        "meta": dict(call.meta),
+    }
 
 
 def _is_beginning(stored: CallResult, call: Call) -> bool:
     """An earlier run may have been stopped half-way."""
-    said = [(turn["speaker"], turn["text"]) for turn in stored["turns"]]
+    is_alike = len(stored["turns"]) <= len(call.turns) and all(
+        turn["text"] == text and is_same_voice(voice_of(turn), voice)
+        for turn, (voice, text) in zip(stored["turns"], call.turns, strict=False)
+    )
     is_other = parting.are_apart((stored["meta"], None), (call.meta, None))
-    return said == call.turns[: len(said)] and not is_other
+    return is_alike and not is_other

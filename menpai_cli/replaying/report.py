@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from menpai.io.files import writing
 from menpai.io.transcripts.calls import Fault
-from menpai.result import CallResult, Turn
+from menpai.result import CallResult, Turn, voice_of
 from menpai_cli.labels import labels
 
 _FAULTS, _CANCELLED = "faults", "cancelled"
@@ -27,7 +27,7 @@ class Report:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._pages.globals.update(labels(), pieces=_pieces)
+        self._pages.globals.update(labels(), pieces=_pieces, voice_of=voice_of)
         self._macros: Any = self._pages.get_template("report_parts.html").module
         self._parts = parts
         self._counts: Counter[str] = Counter()

@@ -10,7 +10,8 @@ import requests
 
 import menpai
 from menpai import result
-from menpai_components.api import OPENAPI, ROUTES, CallsQuery, PlacesQuery, TurnBody
+from menpai_components.api import OPENAPI, ROUTES, CallsQuery, PlacesQuery
+from menpai_components.frames import StartBody, TurnBody
 from tests.running import ADDRESS, CALL, said, texts
 
 DOCUMENT = msgspec.yaml.decode(OPENAPI.read_bytes())
@@ -45,9 +46,10 @@ def test_the_file_names_every_route_and_no_other(server):
 
 
 def test_the_file_names_every_field_and_value():
-    for name in "Entity", "Turn", "Field", "Result":
-        fields = set(getattr(result, name).__annotations__)
-        assert set(SCHEMAS[name]["properties"]) == set(SCHEMAS[name]["required"]) == fields
+    for name in "Entity", "Turn", "Field", "Doubt", "Result":
+        shape = getattr(result, name)
+        assert set(SCHEMAS[name]["properties"]) == set(shape.__annotations__)
+        assert set(SCHEMAS[name]["required"]) == shape.__required_keys__
     assert SCHEMAS["Status"]["enum"] == list(get_args(result.Status))
     assert SCHEMAS["Verdict"]["enum"] == list(get_args(result.Verdict))
     assert SCHEMAS["Field"]["properties"]["source"]["enum"] == list(get_args(result.Source))
@@ -56,10 +58,9 @@ def test_the_file_names_every_field_and_value():
     for path, query in ("/calls", CallsQuery), ("/places", PlacesQuery):
         names = [parameter["name"] for parameter in OPERATIONS["GET", path]["parameters"]]
         assert names == list(query.__struct_fields__)
-    body = OPERATIONS["POST", "/calls/{call_id}/turns"]["requestBody"]["content"]
-    assert list(body["application/json"]["schema"]["properties"]) == list(
-        TurnBody.__struct_fields__
-    )
+    for path, shape in ("turns", TurnBody), ("start", StartBody):
+        body = OPERATIONS["POST", f"/calls/{{call_id}}/{path}"]["requestBody"]["content"]
+        assert set(body["application/json"]["schema"]["properties"]) == set(shape.__struct_fields__)
 
 
 def test_each_example_in_the_file_gets_the_answer_that_it_describes(server):

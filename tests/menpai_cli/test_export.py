@@ -84,6 +84,15 @@ def test_csv_opens_right_in_excel(tmp_path):
     ]
 
 
+def test_a_table_says_what_is_doubted_and_what_is_missing(tmp_path, service):
+    rival = [ADDRESS.replace("1502", "1702")]
+    (doubt,) = service.hear("doubted", "1", ADDRESS, "caller", alternatives=rival).result["doubts"]
+    run("export", "--out", tmp_path / "a.csv")
+    table = list(csv.DictReader((tmp_path / "a.csv").read_text("utf-8").splitlines()))
+    assert [row["疑点"] for row in table] == ["", "", "", doubt["text"]]
+    assert [row["还缺"] for row in table] == ["", "区县、道路、门牌号", "", ""]
+
+
 def test_json_lines_hold_the_whole_result(tmp_path, service):
     run("export", "--out", tmp_path / "a.jsonl", "--status", "confirmed")
     written = json.loads((tmp_path / "a.jsonl").read_bytes())

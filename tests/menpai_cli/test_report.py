@@ -5,13 +5,25 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.menpai_cli.commands import EXAMPLES, run, save
+from tests.menpai_cli.commands import EXAMPLES, objects, run, save
 from tests.running import ADDRESS
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 MARKUP = '<img src=x onerror="document.title=1">𠮷'
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no chromium on the PATH")
+
+
+def test_the_page_gives_each_doubt_and_names_the_bot(tmp_path, db_url):
+    rivalled = {
+        "speaker": "caller",
+        "text": ADDRESS,
+        "alternatives": [ADDRESS.replace("6栋", "9栋")],
+    }
+    call = save(tmp_path / "a.json", {"turns": [{"bot": True, "text": "您好"}, rivalled]})
+    (result,) = objects(run("replay", call, "--json", "--report", tmp_path / "page.html"))
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert result["doubts"][0]["text"] in page and "<small>机器人</small>" in page
 
 
 def test_the_page_puts_doubtful_calls_first_and_keeps_text_as_text(tmp_path, db_url):
@@ -30,6 +42,7 @@ def test_the_page_puts_doubtful_calls_first_and_keeps_text_as_text(tmp_path, db_
         doubtful = page.locator("#incomplete .call[open]").last
         assert doubtful.locator("li span").text_content() == f"{MARKUP}我在长沙市"
         assert doubtful.locator("mark[data-label=市]").text_content() == "长沙市"
+        assert doubtful.locator(".missing").text_content() == "还缺区县、道路、门牌号"
         assert page.locator("img").count() == 0
 
         page.locator("nav .accept").click()

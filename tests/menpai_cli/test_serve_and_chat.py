@@ -22,6 +22,14 @@ def test_chat_talks_to_the_bot_and_can_go_on_with_a_call(server):
     assert "已保存" in saved and ADDRESS in saved
 
 
+def test_chat_gives_a_call_its_region_and_purpose(server):
+    options = "--port", server.port, "--region", "南京市", "--purpose", "visit"
+    opening, read_back, saved = menpai(
+        "chat", *options, stdin="鼓楼区中山北路8号\n1"
+    ).stdout.split()
+    assert "上门服务" in opening and "南京市鼓楼区" in read_back and "已保存" in saved
+
+
 def test_chat_with_no_bot_says_how_to_start_one():
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))

@@ -128,6 +128,9 @@ def test_an_old_backup_is_exported_and_not_written(tmp_path, monkeypatch, writab
     monkeypatch.setattr(os, "access", lambda _, mode: writable or mode != os.W_OK)
     done = run("export", "--db", f"sqlite:///{backup}", "--json", "--out", tmp_path / "a.csv")
     assert done.exit_code == 0 and len(objects(done)) == 12
+    for result in objects(done):
+        assert result["doubts"] or result["verdict"] != "confirm"
+        assert bool(result["missing"]) == (result["verdict"] == "incomplete")
     assert list(backup.parent.iterdir()) == [backup] and backup.read_bytes() == stored
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 
+from menpai.configuration import Purpose
 from menpai.io.tables.rows import cell_text
 from menpai.io.vocabulary import columns_of
 from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError
@@ -46,6 +47,9 @@ class Utterance(NamedTuple):
     missing_id: Literal["blank", "null"] | None = None
     scattered: bool = False
     place: str = ""
+    # Only our own format has these: it is a line of menpai's bot, and the other readings of it.
+    bot: bool = False
+    alternatives: Sequence[str] = ()
 
 
 class Transcript(NamedTuple):
@@ -63,6 +67,8 @@ class Transcript(NamedTuple):
     began: Time = None
     # It is in the file's order, with times in seconds. Otherwise it is one recording's.
     is_timed: bool = False
+    region: tuple[str, ...] | None = None
+    purpose: Purpose | None = None
 
 
 class Fault(NamedTuple):

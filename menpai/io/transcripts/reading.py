@@ -7,10 +7,12 @@ from datetime import datetime
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from types import MappingProxyType
 from typing import NamedTuple
 
 import msgspec
 
+from menpai.configuration import Purpose
 from menpai.io.files import STANDARD_INPUT, File, read_file
 from menpai.io.json_files import is_json
 from menpai.io.tables import delimited
@@ -37,10 +39,11 @@ from menpai.limits import (
     LONGEST_TURN,
     MOST_TURNS,
     InputError,
+    check_alternatives,
     check_id,
     check_text,
 )
-from menpai.result import Speaker
+from menpai.result import Speaker, Voice
 
 MARK_DIGITS = 10
 
@@ -76,7 +79,7 @@ class Call(NamedTuple):
     place: str
     # To store it under: its own id, and those for when a different call has that.
     ids: tuple[str, ...]
-    turns: Sequence[tuple[Speaker | None, str]]
+    turns: Sequence[tuple[Voice | None, str]]
     # Its id is stated, and not a file's name, so a transcript that begins alike is this call.
     identified: bool = True
     # Its speakers are stated, and not guessed, so they overrule those that are stored.
@@ -85,6 +88,10 @@ class Call(NamedTuple):
     began_at: datetime | None = None
     meta: Mapping[str, str] = NO_FACTS
     faint: Sequence[Faint] = ()
+    # The recogniser's other readings, by a turn's position.
+    alternatives: Mapping[int, Sequence[str]] = MappingProxyType({})
+    region: tuple[str, ...] | None = None
+    purpose: Purpose | None = None
 
 
 def twin_prefix(call_id: str) -> str:
@@ -169,15 +176,18 @@ def _call(transcript: Transcript, agents: Sequence[str], file_name: str, alone: 
         raise InputError(f"the call has {len(heard)} turns, and the limit is {MOST_TURNS}")
     for number, utterance in enumerate(heard, 1):
         check_text(utterance.text, f"turn {number}", LONGEST_TURN)
+        check_alternatives(utterance.alternatives)
     role = roles(said, agents)
-    turns: list[tuple[Speaker | None, str]] = []
+    turns: list[tuple[Voice | None, str]] = []
     faint = []
     for utterance in heard:
-        turn = role.get(key_of(utterance.speaker)), utterance.text
+        speaker = role.get(key_of(utterance.speaker))
         if utterance.faint:
-            faint.append(Faint(len(turns), *turn))
+            faint.append(Faint(len(turns), speaker, utterance.text))
         else:
-            turns.append(turn)
+            turns.append(
+                ("bot" if utterance.bot and speaker == "agent" else speaker, utterance.text)
+            )
     meta = _within_limit(transcript.facts)
 
     remarks = [transcript.remark] if transcript.remark else []
@@ -202,7 +212,9 @@ def _call(transcript: Transcript, agents: Sequence[str], file_name: str, alone: 
         agents or all(map(named_role, role))
     )
     began_at = None if transcript.began is None else to_datetime(transcript.began)
-    return Call(transcript.place, ids, turns, bool(call_id), stated, remarks, began_at, meta, faint)
+    call = Call(transcript.place, ids, turns, bool(call_id), stated, remarks, began_at, meta, faint)
+    rivals = {at: each.alternatives for at, each in enumerate(said) if each.alternatives}
+    return call._replace(alternatives=rivals, region=transcript.region, purpose=transcript.purpose)
 
 
 def _tidied(said: Sequence[Utterance]) -> Iterator[Utterance]:

@@ -1,5 +1,6 @@
 """A call's state gets a version and its address, results their doubts, and the bot its mark.
 
+A turn may have alternatives, and a start a region and a purpose.
 Each address stays as it was. This imports nothing of the engine, which will go on changing.
 """
 
@@ -35,6 +36,9 @@ _SENTENCES = {
 
 def upgrade() -> None:
     op.add_column("turns", sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()))
+    op.add_column("turns", sa.Column("alternatives", sa.JSON))
+    op.add_column("actions", sa.Column("region", sa.JSON))
+    op.add_column("actions", sa.Column("purpose", sa.String(16)))
     connection = op.get_bind()
     one_turn = _turns.update().where(
         _turns.c.call_id == sa.bindparam("call"), _turns.c.position == sa.bindparam("at")
@@ -48,14 +52,14 @@ def upgrade() -> None:
             {
                 "call": call_id,
                 "at": turn.position,
-                "outcome": _result(turn.outcome),
+                "outcome": with_doubts(turn.outcome),
                 "bot": is_bots and turn.speaker == "agent" and turn.turn_id is None,
             }
             for turn in turns
         ]
         if changes:
             connection.execute(one_turn, changes)
-        new = {"state": [2, _state(state, result, turns)], "result": _result(result)}
+        new = {"state": [2, _state(state, result, turns)], "result": with_doubts(result)}
         connection.execute(_calls.update().where(_calls.c.id == call_id), new)
 
 
@@ -67,7 +71,7 @@ def _stored_calls(connection: sa.engine.Connection) -> Iterator[Any]:
         batch = connection.execute(first.where(_calls.c.id > batch[-1].id)).all()
 
 
-def _result(old: Json) -> Json:
+def with_doubts(old: Json) -> Json:
     causes = {key: cause for key, field in old["fields"].items() if (cause := _cause(field))}
     if old["verdict"] == "confirm" and not causes:
         causes = {"address": "unsure"}

@@ -1,10 +1,11 @@
-// The caller's side of the demo: the call's turns, and a box in which to talk to the bot.
+// The caller's side of the demo: the call's turns, and the caller's line to the bot.
 
 import { Call } from "./webhooks/address/static/call.js";
 import { byId, element, setText } from "./webhooks/address/static/dom.js";
 import { Link } from "./webhooks/address/static/link.js";
+import { speakerOf } from "./webhooks/address/static/names.js";
 
-const GREETING = "您好，请问您的地址是哪里？";
+const FIRST_QUESTION = "请问您的地址是哪里？";
 const TOO_LONG = "这句话太长、含有无法保存的字符，或者通话已经太长，没有记下。";
 const CONNECTION = {
   offline: "连接已断开，正在重连。您可以继续输入，连上后会自动发送。",
@@ -17,7 +18,10 @@ const LONGEST_SENT = 10_000;
 export class Chat {
   #call = new Call(() => this.#show());
   #bot;
+  #isOver = false;
   #fault = "";
+  // A deployment may word it otherwise, which only a call with no turns shows.
+  #firstQuestion = FIRST_QUESTION;
 
   constructor(callId) {
     const onChange = () => this.#show();
@@ -29,16 +33,15 @@ export class Chat {
         if (frame.result && !this.#call.take(frame, opening)) this.assist.reconnect();
       },
     });
-    byId("form").onsubmit = (event) => {
-      event.preventDefault();
-      if (this.#say(byId("text").value.trim())) byId("text").value = "";
-    };
-    for (const button of byId("tries").querySelectorAll("button")) {
-      button.onclick = () => this.#say(button.textContent);
-    }
   }
 
-  #say(text) {
+  hangUp() {
+    this.#bot.hangUp();
+    this.assist.hangUp();
+    this.#isOver = true;
+  }
+
+  say(text) {
     this.#fault = text.length > LONGEST_SENT ? TOO_LONG : "";
     const sendable = text && !this.#fault;
     if (sendable) this.#bot.send({ type: "turn", text });
@@ -56,27 +59,30 @@ export class Chat {
   }
 
   #show() {
+    if (this.#isOver) return;
     const notice = CONNECTION[this.#bot.state] ?? this.#fault;
     setText(byId("notice"), notice);
     byId("notice").hidden = !notice;
-    const { turns, previews } = this.#call;
+    const { turns, previews, result } = this.#call;
+    if (result?.question && !turns.length) this.#firstQuestion = result.question.text;
     const said = [
       ...turns,
-      ...[...previews].map(([speaker, { turns }]) => ({ speaker: `${speaker} waiting`, text: turns[0].text })),
-      ...this.#bot.waiting.map(({ text }) => ({ speaker: "caller waiting", text })),
+      ...[...previews.values()].map(({ turns }) => ({ ...turns[0], waiting: true })),
+      ...this.#bot.waiting.map(({ text }) => ({ speaker: "caller", text, waiting: true })),
     ];
-    const isGreeted = said[0]?.speaker?.startsWith("agent");
-    showLog(isGreeted ? said : [{ speaker: "agent", text: GREETING }, ...said]);
+    const greeting = { speaker: "agent", bot: true, text: this.#firstQuestion };
+    showLog(said[0]?.speaker === "agent" ? said : [greeting, ...said]);
   }
 }
 
 // Lines that are already there stay, so that a screen reader reads only the new ones.
 function showLog(lines) {
   const log = byId("log");
-  lines.forEach(({ speaker, text }, index) => {
+  lines.forEach((turn, index) => {
     const line = log.children[index] ?? log.appendChild(element("p"));
-    setText(line, text);
-    line.className = speaker ?? "caller";
+    setText(line, turn.text);
+    line.className = `${turn.speaker ?? "caller"}${turn.waiting ? " waiting" : ""}`;
+    line.dataset.speaker = speakerOf(turn);
   });
   while (log.children.length > lines.length) log.lastChild.remove();
   log.scrollTop = log.scrollHeight;

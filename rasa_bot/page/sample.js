@@ -12,6 +12,8 @@ const TURNS = [
   ["caller", "哦不对，是幺二零幺"],
   ["agent", "好的，留个电话吧"],
   ["caller", "幺三八零零幺三八零零零"],
+  ["agent", "跟您核对一下，杭州市余杭区文一西路969号翠竹苑3栋2单元1201室，对吗？"],
+  ["caller", "对的"],
 ];
 const STEP_CHARACTERS = 2;
 const STEP_MS = 240;

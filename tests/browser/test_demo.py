@@ -38,13 +38,30 @@ def test_a_call_is_saved_and_is_still_there_after_a_reload(page, sidebar):
     expect(sidebar.verdict).to_contain_text("还没有地址")
 
 
-def test_the_sample_call_plays_through_to_an_address(page, sidebar):
+def test_the_sample_call_is_confirmed_and_the_chat_is_then_a_new_call(page, sidebar):
     page.get_by_role("button", name="播放示例通话").click()
     expect(sidebar.find("#previews p")).to_have_count(1)
     expect(page.get_by_text("示例结束")).to_be_visible(timeout=120_000)
     expect(sidebar.address).to_have_text("浙江省杭州市余杭区文一西路969号翠竹苑3栋2单元1201室")
     expect(sidebar.value("phone")).to_have_text("13800138000")
     assert page.locator("#log p").all_text_contents() == sidebar.turns.all_text_contents()
+    expect(sidebar.verdict).to_contain_text("已确认")
+    expect(page.locator("#log [data-speaker=机器人]")).to_have_count(0)
+
+    say(page, CALL[0])
+    expect(sidebar.address).to_have_text("湖南省长沙市岳麓区")
+    expect(page.locator("#log .caller")).to_have_text(CALL[:1])
+    expect(page.locator("#log [data-speaker=机器人]")).to_have_count(2)
+    expect(sidebar.find("#turns .speaker")).to_have_text(["客户", "机器人"])
+
+
+def test_a_reload_does_not_make_the_samples_call_the_visitors(page, sidebar):
+    page.get_by_role("button", name="播放示例通话").click()
+    expect(sidebar.address).to_contain_text("杭州")
+    page.reload()
+    say(page, CALL[0])
+    expect(sidebar.address).to_have_text("湖南省长沙市岳麓区")
+    expect(page.locator("#log .caller")).to_have_text(CALL[:1])
 
 
 def test_the_suggested_lines_reach_an_address_and_then_an_agent(page, sidebar):

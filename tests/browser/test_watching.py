@@ -20,6 +20,16 @@ def test_the_address_builds_up_with_its_verdict_and_the_next_question(call, empt
     expect(empty.turns).to_have_text(SPOKEN)
 
 
+def test_it_says_what_is_missing_and_why_it_doubts(call, empty):
+    call.say(SPOKEN[0])
+    expect(empty.find("#reason")).to_have_text("还缺道路、门牌号")
+    rivalled = {"text": "枫林三路208号", "alternatives": ["枫林三路308号"]}
+    (doubt,) = call.send({"type": "turn", "speaker": "caller", **rivalled})["doubts"]
+    expect(empty.find("#doubts li")).to_have_text([doubt["text"]])
+    empty.confirm.click()
+    expect(empty.find("#doubts li")).to_have_count(0)
+
+
 def test_a_field_says_in_words_where_it_came_from(call, empty):
     call.say("我在杭州余航区", "电话13800138000")
     expect(empty.marks("phone")).to_contain_text("听到")

@@ -10,7 +10,7 @@ const TRY_AGAIN = ["unavailable", "rate_limited"];
 export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export class Link {
-  // "connecting", "online", "offline", or the error code that closed the call for good.
+  // "connecting", "online", "offline", "closed", or the error code that closed the call for good.
   state = "connecting";
   waiting;
   #path;
@@ -50,6 +50,10 @@ export class Link {
     this.#close("offline");
     const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
     this.#retry = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
+  }
+
+  hangUp() {
+    this.#close("closed");
   }
 
   #connect() {

@@ -11,7 +11,11 @@ export const LEVELS = ["province", "city", "district", "town"];
 export const BESIDE_THE_ADDRESS = ["name", "phone", "note"];
 
 export const LABELS = { ...FIELDS, person: "名称", assist: "方位", distance: "距离" };
-export const SPEAKERS = { agent: "坐席", caller: "客户" };
+const SPEAKERS = { agent: "坐席", caller: "客户" };
+
+export function speakerOf(turn) {
+  return turn.bot ? "机器人" : (SPEAKERS[turn.speaker] ?? "通话");
+}
 
 export function valueOf(result, field) {
   return (BESIDE_THE_ADDRESS.includes(field) ? result[field] : result.address[field]) ?? "";

@@ -1,4 +1,4 @@
-// The top of the sidebar: the address, its verdict, and the next question.
+// The top of the sidebar: the address, its verdict and doubts, and the next question.
 
 import { byId, element, setText } from "./dom.js";
 import { BESIDE_THE_ADDRESS, FIELDS, valueOf } from "./names.js";
@@ -17,11 +17,17 @@ export function showSummary(result, forecast) {
     byId("formatted").replaceChildren(...withBreaks(result));
   }
   setText(byId("forecast"), forecast ? foretold(result, forecast) : "");
+  showDoubts(result.status === "cancelled" ? [] : result.doubts.map((doubt) => doubt.text));
   byId("handover").hidden = result.status !== "handed_over";
   setText(byId("next-label"), result.question ? "下一句" : "提示");
   setText(byId("question"), result.question ? question(result) : advice(result));
   byId("others").hidden = !result.other_addresses.length;
   setText(byId("others"), `还提到：${result.other_addresses.join("；")}`);
+}
+
+function showDoubts(sentences) {
+  if (byId("doubts").textContent === sentences.join("")) return;
+  byId("doubts").replaceChildren(...sentences.map((sentence) => element("li", {}, sentence)));
 }
 
 // A line may end between two parts, and not between 969 and 号.
@@ -45,11 +51,10 @@ function question({ question, formatted }) {
 
 function reason(result, standing) {
   if (standing === "confirmed" && result.verdict === "incomplete") return "地址并不完整";
+  if (standing === "incomplete") return `还缺${result.missing.map((field) => FIELDS[field]).join("、")}`;
   const doubted = Object.keys(FIELDS).filter((field) => result.fields[field]?.doubted);
   if (doubted.length > 3) return `${doubted.length} 项有疑问`;
   if (doubted.length) return `${doubted.map((field) => FIELDS[field]).join("、")}有疑问`;
-  const asked = result.question?.field;
-  if (standing === "incomplete" && asked in FIELDS) return `还缺${FIELDS[asked]}`;
   return result.code ? `区划 ${result.code}` : "";
 }
 

@@ -1,7 +1,7 @@
 // The call's turns with their entities marked, and the words that the selected field came from.
 
 import { byId, element, setText } from "./dom.js";
-import { FIELDS, LABELS, SPEAKERS } from "./names.js";
+import { FIELDS, LABELS, speakerOf } from "./names.js";
 
 const NO_WORDS = { inferred: "是推断出来的", edited: "是坐席改的" };
 // How long a field's words stay in view before new speech takes over again.
@@ -106,7 +106,8 @@ function line(turn, spans = []) {
     done = end;
   }
   words.append(...marked(characters, done, characters.length, spans));
-  const speaker = element("span", { className: "speaker" }, SPEAKERS[turn.speaker] ?? "通话");
+  words.classList.toggle("silence", !turn.text.trim());
+  const speaker = element("span", { className: "speaker" }, speakerOf(turn));
   return element("li", { className: turn.speaker ?? "" }, speaker, words);
 }
 

@@ -9,6 +9,8 @@ importers:
     on_file: known_address
     fields: {city: delivery_city, district: delivery_district, phone: phone}
     hand_over_intent: ask_human
+    forms:
+      return_form: {purpose: pick_up}
 
 pipeline:
   - name: JiebaTokenizer

@@ -44,6 +44,9 @@ def added_rules(importer):
         ({"slot": "address", "fields": {"city": "address_status"}}, "the plugin's own"),
         ({"slot": "address", "on_file": "home"}, "no such slot"),
         ({"slot": "address", "on_file": "address"}, "a slot of its own"),
+        ({"slot": "address", "purpose": "return"}, "purpose"),
+        ({"slot": "address", "forms": {"order_form": {}}}, "`forms` has 'order_form'"),
+        ({"slot": "address", "forms": {"return_form": {"region": "亚特兰蒂斯"}}}, "region"),
     ],
 )
 def test_a_wrong_option_is_named(project, options, cause):

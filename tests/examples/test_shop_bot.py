@@ -153,7 +153,7 @@ def test_talk_outside_the_form_is_the_bots_own(caller):
     assert caller.stored_turns() == [FIRST, "对的"]
 
 
-def test_questions_during_the_form_keep_their_intent_and_are_no_failed_tries(caller):
+def test_questions_during_the_form_keep_their_intent(caller):
     (question,) = caller.says(CHANGE, PIECES[0])
     for _ in range(4):
         assert caller.says("多久能送到") == [DELIVERY_TIME, question]
@@ -235,6 +235,39 @@ def test_asking_for_a_person_reaches_the_bots_rule(caller):
 def test_three_failed_tries_reach_the_bots_rule(caller):
     assert caller.says(CHANGE, *["呜啦呜啦"] * 3) == ["好的，正在为您转接人工客服。"]
     assert caller.stored_statuses() == ["handed_over"]
+
+
+@pytest.mark.parametrize(
+    "idle", [["多久能送到"], ["嗯", "喂"], [""]], ids=["asides", "mixed", "silence"]
+)
+def test_a_caller_who_never_answers_is_handed_over(caller, idle):
+    caller.sender = f"idle-{len(''.join(idle))}"
+    caller.says(CHANGE)
+    answers = (caller.says(text) for text in idle * (16 // len(idle)))
+    assert ["好的，正在为您转接人工客服。"] in answers
+    assert caller.stored_statuses() == ["handed_over"]
+
+
+def test_a_correction_after_the_yes_reopens_the_address_and_the_form_goes_on(caller):
+    assert caller.says(CHANGE, FIRST, "是的") == [ASKS_PHONE]
+    assert caller.says("哦不对，是1503室") == ["好的，房间号从1502室改成1503室，其他不变，对吗？"]
+    assert caller.slots("address", "delivery_city", "phone") == (None, None, None)
+    assert caller.says("对的") == [ASKS_PHONE]
+    assert caller.says("我的电话是13800138000")[0].startswith(
+        f"收货地址已改为{FIRST.replace('1502', '1503')}，由长沙市"
+    )
+    assert caller.stored_turns() == [FIRST, "是的", "哦不对，是1503室", "对的"]
+    assert caller.stored_statuses() == ["confirmed"]
+
+
+def test_each_form_asks_for_the_address_that_it_wants(caller):
+    assert caller.says("我要退货", "DD20249999") == ["请问上门取件的地址是哪里？"]
+    caller.says(PIECES[0])
+    query = "SELECT purpose FROM actions WHERE call_id = :id"
+    assert rows(caller.bot.db_url, query, id=caller.slots("address_call_id")[0]) == [("pick_up",)]
+    assert caller.says(CHANGE) == ["请问您的地址是哪里？"]
+    caller.says(SECOND, "对的")
+    assert caller.slots("address") == (SECOND,)
 
 
 def test_the_form_goes_on_after_another_form_took_over(caller):

@@ -11,6 +11,7 @@ from menpai.gazetteer import listed, paths
 from menpai.provenance import provenance
 
 PLACES = "名称,区划,别名\n翠竹苑,杭州市余杭区,翠竹小区\n荆长大道,杭州市余杭区,\n"
+RELEASES = Path(__file__).with_name("releases")
 CACHED = (configuration, language.lines, listed.listed, paths.resolve, assemble._address)
 
 
@@ -102,6 +103,14 @@ def test_own_wording_replaces_only_its_lines(configure):
     configure("wording: lines.yaml", lines="district: 亲，{place}哪个区呀？")
     assert heard("长沙")["question"]["text"] == "亲，长沙市哪个区呀？"
     assert heard("长沙", "岳麓区")["question"]["text"].startswith("请问")
+
+
+@pytest.mark.parametrize("release", sorted(RELEASES.glob("wording-*.yaml")), ids=lambda p: p.stem)
+def test_a_file_with_every_line_of_an_earlier_release_loads(configure, release):
+    configure("wording: lines.yaml", lines=release.read_text("utf-8").replace("请问", "亲，"))
+    assert heard("长沙")["question"]["text"] == "亲，是长沙市的哪个区或县？"
+    changed = heard("杭州市西湖区文三路90号3栋602室", "不对，是603室")["question"]["text"]
+    assert "从602室改成603室" in changed
 
 
 def test_the_example_works(configure, tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from rasa.shared.core.constants import REQUESTED_SLOT
 from rasa.shared.core.events import (
     ActionExecuted,
     ActionExecutionRejected,
@@ -12,6 +13,7 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
+from menpai_components.plugin.settings import GIVE_ADDRESS
 from menpai_components.plugin.slots import PARSED
 
 # In the metadata of the events by which the plugin sets slots.
@@ -24,18 +26,21 @@ class History:
     opening: str | None = None
     # The form that the latest action started, if it is one of ours.
     just_started: str | None = None
-    # Another form took over from one of ours, and none of ours has run since, unless just now.
-    set_aside: bool = False
+    # The form of ours that another took over from, if none of ours has run since, unless just now.
+    set_aside: str | None = None
+    # How many messages running the bot has answered itself, while a form waited for one slot.
+    asides: int = 0
     # The slots to which the plugin last gave a value.
     filled: set[str] = field(default_factory=set)
 
 
 def read_history(tracker: DialogueStateTracker, forms: Collection[str]) -> History:
     history = History()
-    active = said = None
+    active = said = requested = None
     for event in tracker.events_after_latest_restart():
         if isinstance(event, UserUttered):
             said = None if (event.text or "").startswith(("/", "EXTERNAL: ")) else event.text
+            history.asides = 0 if event.intent_name == GIVE_ADDRESS else history.asides + bool(said)
             if PARSED in event.parse_data:
                 history.opening = said = None
             elif active is None:
@@ -44,15 +49,18 @@ def read_history(tracker: DialogueStateTracker, forms: Collection[str]) -> Histo
             history.opening = said
         elif isinstance(event, ActionExecuted):
             if history.just_started:
-                history.just_started, history.set_aside = None, False
+                history.just_started, history.set_aside = None, None
             if event.action_name == "action_session_start":
-                history.opening, history.set_aside, active = None, False, None
+                history.opening, history.set_aside, active = None, None, None
         elif isinstance(event, ActiveLoop):
             if active in forms:
-                history.set_aside = event.name is not None
+                history.set_aside = event.name and active
             if event.name in forms:
                 history.just_started = event.name
-            active = event.name
+            active, history.asides = event.name, 0
+        elif isinstance(event, SlotSet) and event.key == REQUESTED_SLOT:
+            history.asides *= event.value == requested
+            requested = event.value
         elif isinstance(event, SlotSet) and event.metadata.get(MARK):
             (history.filled.discard if event.value is None else history.filled.add)(event.key)
     return history

@@ -13,13 +13,14 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.importers.rasa import RasaFileImporter
 from rasa.shared.utils.common import cached_method
 
+from menpai import InputError
+from menpai.gazetteer.region import read_region, region_names
 from menpai_components.plugin.listener import AddressListener
 from menpai_components.plugin.policy import AddressPolicy
 from menpai_components.plugin.settings import (
     FIELDS,
     GIVE_ADDRESS,
     OWN_SLOTS,
-    QUESTION,
     REPLY,
     Options,
     Settings,
@@ -60,7 +61,8 @@ class AddressPlugin(RasaFileImporter):
         data = copy.deepcopy(theirs.as_dict())
         slots = data.setdefault("slots", {})
         _check_slots(options, theirs)
-        for name in (options.slot, *options.fields.values(), *OWN_SLOTS):
+        _check_forms(options, theirs)
+        for name in (options.slot, *options.fields.values(), *_own_slots(options)):
             slots.setdefault(
                 name, {"type": "any", "influence_conversation": False, "mappings": _SET_BY_PLUGIN}
             )
@@ -69,7 +71,8 @@ class AddressPlugin(RasaFileImporter):
         responses = data.setdefault("responses", {})
         for form in _forms(options, theirs):
             # This name outranks utter_ask_<slot>, which a bot may have from before.
-            responses.setdefault(f"utter_ask_{form}_{options.slot}", [{"text": f"{{{QUESTION}}}"}])
+            question = [{"text": f"{{{options.question_slot(form)}}}"}]
+            responses.setdefault(f"utter_ask_{form}_{options.slot}", question)
         responses.setdefault(_SAY_REPLY, [{"text": f"{{{REPLY}}}"}])
         added = sorted({GIVE_ADDRESS, *options.endings().values()} - set(theirs.intents))
         data["intents"] = [*data.get("intents", []), *({i: {"use_entities": []}} for i in added)]
@@ -128,11 +131,26 @@ def _check_slots(options: Options, domain: Domain) -> None:
         fault = "`on_file` needs a slot of its own, since a form skips a slot that is filled"
     elif len(set(filled)) < len(filled):
         fault = "one slot is named twice in `slot` and `fields`"
-    elif taken := sorted(set(OWN_SLOTS) & {*filled, options.on_file, *mapped}):
+    elif taken := sorted(set(_own_slots(options)) & {*filled, options.on_file, *mapped}):
         fault = f"the slot {taken[0]!r} is the plugin's own; choose another name"
     else:
         return
     raise InvalidConfigException(f"AddressPlugin: {fault}.")
+
+
+def _check_forms(options: Options, domain: Domain) -> None:
+    if unknown := sorted(options.forms.keys() - _forms(options, domain)):
+        fault = f"`forms` has {unknown[0]!r}, and no form of that name requires {options.slot!r}"
+        raise InvalidConfigException(f"AddressPlugin: {fault}.")
+    try:
+        for region in options.region, *(wanted.region for wanted in options.forms.values()):
+            read_region(region_names(region) or ())
+    except InputError as error:
+        raise InvalidConfigException(f"AddressPlugin: {error}.") from error
+
+
+def _own_slots(options: Options) -> tuple[str, ...]:
+    return (*OWN_SLOTS, *map(options.question_slot, options.forms))
 
 
 def _forms(options: Options, domain: Domain) -> tuple[str, ...]:

@@ -1,12 +1,13 @@
-"""The plugin's NLU component: while the form asks for the address, it takes the caller's turns."""
+"""The plugin's NLU component: while a form runs, it takes the turns that are about the address."""
 
 import logging
+import re
 import uuid
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 from rasa.engine.graph import ExecutionContext, GraphComponent
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
 from rasa.engine.storage.resource import Resource
@@ -16,18 +17,27 @@ from rasa.shared.core.trackers import DialogueStateTracker
 from rasa.shared.nlu.training_data.message import Message
 
 from menpai import CallResult, InputError
+from menpai.call.policy import MOST_FAILURES
+from menpai.call.relevance import is_about_address, is_correction
 from menpai.call.state import CallState
-from menpai.call.step import bot_line, summarise, warm_up
-from menpai.limits import LONGEST_ID, LONGEST_TURN, check_text
-from menpai.result import Result
-from menpai_components.plugin.opening import Start, preview, state_at
+from menpai.call.step import Stepped, bot_line, stepped, warm_up
+from menpai.limits import LONGEST_ID, LONGEST_TURN
+from menpai_components.plugin.history import read_history
+from menpai_components.plugin.opening import Given, opening
 from menpai_components.plugin.settings import CALL_ID, GIVE_ADDRESS, START, STATUS, Settings
-from menpai_components.plugin.slots import PARSED, slot_values
-from menpai_components.plugin.topic import is_about_address
+from menpai_components.plugin.slots import PARSED, reopened, slot_values
 from menpai_components.shared import call_service
 from menpai_db.database import StorageError
+from menpai_db.records import CallRecord
 
 logger = logging.getLogger(__name__)
+
+# A classifier that is this sure has seen the phrase: 取消订单 is not about the address.
+_SURE = 0.9
+# A message that the bot answers is a failed try too, but a lesser one: it may be a fair question.
+_ASIDES_A_FAILURE = 2
+# Of the bot's own questions, those that take a yes or a no.
+_POLAR = re.compile(r"吗|是否|(.)[不没]\1")
 
 
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.INTENT_CLASSIFIER, is_trainable=False)
@@ -53,77 +63,136 @@ class AddressListener(GraphComponent):
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
-        if not tracker or not self._is_asking(tracker):
-            return messages
-        for message in messages:
-            # A button's payload is a command to Rasa.
-            if (message.get("text") or "").startswith("/"):
-                continue
-            try:
-                self._hear(message, tracker)
-            except (InputError, StorageError) as error:
-                logger.warning("An address turn was not stored, so the form asks again: %s", error)
-                if not self._claim(message, tracker.active_loop_name):
-                    _take(message, GIVE_ADDRESS, {})
+        if tracker and tracker.active_loop_name in self._settings.forms and not tracker.is_paused():
+            for message in messages:
+                # A button's payload is a command to Rasa.
+                if not (message.get("text") or "").startswith("/"):
+                    _Hearing(self._settings, tracker, message).run()
         return messages
 
-    def _is_asking(self, tracker: DialogueStateTracker) -> bool:
-        return (
-            tracker.active_loop_name in self._settings.forms
-            and tracker.get_slot(REQUESTED_SLOT) == self._settings.options.slot
-            and not tracker.is_paused()
-        )
 
-    def _hear(self, message: Message, tracker: DialogueStateTracker) -> None:
-        options, text = self._settings.options, message.get("text") or ""
-        call_id = tracker.get_slot(CALL_ID) if tracker.get_slot(STATUS) == "open" else None
-        start = msgspec.convert(tracker.get_slot(START) or {}, Start)
-        claim = self._claim(message, tracker.active_loop_name)
-        if not claim or is_about_address(text, claim, *_lookout(call_id, start)):
-            check_text(text, "the turn", LONGEST_TURN)
-            call_id = call_id or _begin(tracker.sender_id, start)[0]
-            result = call_service().converse(call_id, message.get("message_id"), text)
-            intent = options.endings().get(result["status"], GIVE_ADDRESS)
-            _take(message, intent, slot_values(result, options))
+class _Hearing:
+    """One message, while a form that wants the address is active."""
+
+    def __init__(self, settings: Settings, tracker: DialogueStateTracker, message: Message) -> None:
+        self._settings, self._tracker, self._message = settings, tracker, message
+        self._form: str = tracker.active_loop_name
+        self._text: str = message.get("text") or ""
+        self._turn_id: str = message.get("message_id")
+        self._is_taken = False
+
+    def run(self) -> None:
+        is_asking = self._tracker.get_slot(REQUESTED_SLOT) == self._settings.options.slot
+        try:
+            if is_asking:
+                self._hear_answer()
+            # Silence and keys can only be for the question that the form has put.
+            elif self._tracker.get_slot(STATUS) == "confirmed" and self._text.strip("0123456789#"):
+                self._hear_correction()
+        except (InputError, StorageError) as error:
+            logger.warning("A message could not be heard as a turn of the call: %s", error)
+            # The form asks again, and a correction does not pass for the answer to its question.
+            if (is_asking and not self._claim()) or self._is_taken:
+                self._take(GIVE_ADDRESS, {} if is_asking else self._unanswered())
+
+    def _hear_answer(self) -> None:
+        is_open = self._tracker.get_slot(STATUS) == "open"
+        call_id = self._tracker.get_slot(CALL_ID) if is_open else _new_id(self._tracker.sender_id)
+        if not (result := self._committed(call_id, self._add_answer)):
+            return
+        values = slot_values(result, self._settings, self._form)
+        if self._is_taken:
+            self._take(self._settings.options.endings().get(result["status"], GIVE_ADDRESS), values)
+        else:
+            self._message.set(PARSED, values, add_to_output=True)
+
+    def _hear_correction(self) -> None:
+        if result := self._committed(self._tracker.get_slot(CALL_ID), self._add_correction):
+            values = reopened(self._settings.options) | self._unanswered()
+            self._take(GIVE_ADDRESS, values | slot_values(result, self._settings, self._form))
+
+    def _committed(self, call_id: str, work: Callable[[CallRecord], None]) -> CallResult | None:
+        """The call, if `work` added to it, or did when the same message came before."""
+        earlier = call_service().answered(call_id, self._turn_id, self._text)
+        self._is_taken = bool(earlier)
+        if earlier:
+            return earlier
+        update = call_service().work_on(call_id, work)
+        return update.result if update.changed else None
+
+    def _add_answer(self, record: CallRecord) -> None:
+        given = msgspec.convert(self._tracker.get_slot(START) or {}, Given)
+        begun = None if record.version else opening(self._settings.wanted_by(self._form), given)
+        before = begun.state if begun else record.state
+        taken = self._as_answer(before, stepped(before, self._text, "caller"))
         # The bot may now hand the caller over, and the agent should see what was volunteered.
-        elif not call_id and start.volunteered and (begun := _begin(tracker.sender_id, start)[1]):
-            message.set(PARSED, slot_values(begun, options), add_to_output=True)
+        if begun and (taken or begun.given.volunteered):
+            begun.enter(record)
+        if taken:
+            self._add(record, taken)
 
-    def _claim(self, message: Message, form: str) -> float:
+    def _as_answer(self, before: CallState, taken: Stepped) -> Stepped | None:
+        """None leaves the message to the bot.
+
+        Its classifier has never seen an address, and gives any text some intent. So the engine
+        goes first, and the classifier gets what the engine makes nothing of.
+        """
+        if not (claim := self._claim()):
+            return taken
+        if is_about_address(before, taken):
+            is_ending = taken.frame.act in ("cancel", "hand_over")
+            return None if is_ending and claim >= _SURE else taken
+        if self._fills_a_slot():
+            return None
+        asides = read_history(self._tracker, self._settings.forms).asides + 1
+        if before.asking.failures + asides // _ASIDES_A_FAILURE < MOST_FAILURES:
+            return None
+        return taken._replace(state=replace(taken.state, status="handed_over"))
+
+    def _add_correction(self, record: CallRecord) -> None:
+        if record.state.status != "confirmed":
+            return
+        # The tagger reads a turn by the question before it, and that was the form's own.
+        line = (self._tracker.latest_bot_utterance.text or "")[-LONGEST_TURN:]
+        asked = stepped(record.state, line, "bot")
+        taken = stepped(asked.state, self._text, "caller")
+        if is_correction(asked.state, taken, self._may_answer_no(line)):
+            record.enter(asked.state, asked.turn)
+            self._add(record, taken)
+
+    def _add(self, record: CallRecord, taken: Stepped) -> None:
+        record.enter(taken.state, taken.turn, self._turn_id)
+        record.add(bot_line(record.state), "bot")
+        self._is_taken = True
+
+    def _claim(self) -> float:
         """How sure it is that the bot has its own use for the message."""
-        entities = {entity["entity"] for entity in message.get("entities") or []}
-        if entities.intersection(self._settings.their_entities[form]):
+        if self._fills_a_slot():
             return 1.0
-        intent = message.get("intent") or {}
-        is_theirs = intent.get("name") in self._settings.their_intents[form]
+        intent = self._message.get("intent") or {}
+        is_theirs = intent.get("name") in self._settings.their_intents[self._form]
         return intent["confidence"] if is_theirs else 0.0
 
+    def _fills_a_slot(self) -> bool:
+        entities = {entity["entity"] for entity in self._message.get("entities") or []}
+        return not entities.isdisjoint(self._settings.their_entities[self._form])
 
-def _lookout(call_id: str | None, start: Start) -> tuple[Result, Callable[[str], CallResult]]:
-    """The call as it stands, and what a turn would make of it. It may not be stored yet."""
-    if call_id:
-        service = call_service()
-        return service.result(call_id), partial(service.preview, call_id, speaker="caller")
-    state = state_at(start)
-    return summarise(state, None), partial(preview, state)
+    def _may_answer_no(self, question: str) -> bool:
+        slot = self._tracker.slots.get(self._tracker.get_slot(REQUESTED_SLOT))
+        by_intent = slot and any(mapping["type"] == "from_intent" for mapping in slot.mappings)
+        return bool(by_intent or self._fills_a_slot() or _POLAR.search(question))
+
+    def _unanswered(self) -> dict[str, None]:
+        """A from_text mapping takes any words for the slot that the form asked for."""
+        return dict.fromkeys(filter(None, [self._tracker.get_slot(REQUESTED_SLOT)]))
+
+    def _take(self, intent: str, slots: dict[str, Any]) -> None:
+        chosen = {"name": intent, "confidence": 1.0}
+        self._message.set("intent", chosen, add_to_output=True)
+        self._message.set("intent_ranking", [chosen], add_to_output=True)
+        self._message.set(PARSED, slots, add_to_output=True)
 
 
-def _begin(sender_id: str, start: Start) -> tuple[str, CallResult | None]:
-    """A new call's id, and its result if the caller has already spoken in it."""
+def _new_id(sender_id: str) -> str:
     suffix = f"-{uuid.uuid4().hex[:12]}"
-    call_id = sender_id[: LONGEST_ID - len(suffix)] + suffix
-    if start.on_file:
-        call_service().start(call_id, "on-file", start.on_file, by_bot=True)
-    elif not start.volunteered:
-        # An answer is a failed try only after a question, and the form has put this one.
-        call_service().hear(call_id, "question", bot_line(CallState()), "agent")
-    if not start.volunteered:
-        return call_id, None
-    return call_id, call_service().converse(call_id, "opening", start.volunteered)
-
-
-def _take(message: Message, intent: str, slots: dict[str, Any]) -> None:
-    chosen = {"name": intent, "confidence": 1.0}
-    message.set("intent", chosen, add_to_output=True)
-    message.set("intent_ranking", [chosen], add_to_output=True)
-    message.set(PARSED, slots, add_to_output=True)
+    return sender_id[: LONGEST_ID - len(suffix)] + suffix

@@ -1,62 +1,95 @@
-"""How a call starts: from an address on file, from the message that opened the form, or blank."""
+"""How a call starts: from an address on file, from the message that opened the form, or blank.
+
+The policy works it out, to have the first question ready, and the listener stores those very steps.
+"""
 
 import logging
 from functools import lru_cache
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from menpai import CallResult, InputError
-from menpai.call.editing import start_from
+from menpai import InputError
 from menpai.call.state import CallState
-from menpai.call.step import bot_line, step, summarise
+from menpai.call.step import Stepped, bot_line, stepped
+from menpai.gazetteer.region import region_names
+from menpai_components.plugin.settings import Wanted
+from menpai_db.records import CallRecord, Start
 
 logger = logging.getLogger(__name__)
 
+# The policy asks before each action of the bot, and the listener at the caller's next message.
+_REMEMBERED = 512
 
-class Start(Struct, frozen=True, omit_defaults=True):
+
+class Given(Struct, frozen=True, omit_defaults=True):
     on_file: str | None = None
     volunteered: str | None = None
 
 
-# The policy asks before each action of the bot, and mostly about the same message.
-@lru_cache(maxsize=32)
-def plan(on_file: str | None, message: str | None) -> tuple[Start, str]:
-    """Whichever of the two hold an address, and the first question. Nothing is stored."""
+class Opening(NamedTuple):
+    given: Given
+    start: Start
+    started: CallState
+    steps: tuple[Stepped, ...]
+
+    @property
+    def state(self) -> CallState:
+        return self.steps[-1].state
+
+    @property
+    def question(self) -> str:
+        return self.steps[-1].turn["text"]
+
+    def enter(self, record: CallRecord) -> None:
+        if self.start.is_given:
+            record.act("start", self.start.action, self.started)
+        for state, turn, _ in self.steps:
+            record.enter(state, turn, None if turn["bot"] else "opening")
+
+
+def opening(wanted: Wanted, given: Given | None = None) -> Opening:
+    """From whichever of the two hold an address. Nothing is stored."""
+    given = given or Given()
+    silent = _before_the_caller(wanted, given.on_file)
+    spoken = given.volunteered and _with_message(wanted, given.on_file, given.volunteered)
+    if not spoken or spoken.state.status != "open":
+        return silent
+    gives_address = spoken.state.address.formatted() not in ("", silent.state.address.formatted())
+    return spoken if gives_address else silent
+
+
+def names_a_place(wanted: Wanted, given: Given) -> bool:
+    """Whether the message holds any address, be it the one that is wanted or another."""
+    spoken = given.volunteered and _with_message(wanted, given.on_file, given.volunteered)
+    return bool(spoken and any(each.frame.marks for each in spoken.steps))
+
+
+@lru_cache(_REMEMBERED)
+def _before_the_caller(wanted: Wanted, on_file: str | None) -> Opening:
+    start = Start(on_file, region_names(wanted.region), wanted.purpose)
     try:
-        before = state_at(Start(on_file))
+        started = start.applied_to(CallState())
     except InputError as error:
+        if not on_file:
+            raise
         logger.warning("The address on file is passed over: %s", error)
-        return plan(None, message)
-    start = Start(on_file, message if message and _gives_address(before, message) else None)
-    # Just after the bot has spoken, its line is still the same question.
-    return start, bot_line(state_at(start))
+        return _before_the_caller(wanted, None)
+    return Opening(Given(on_file), start, started, (_asked(started),))
 
 
-def state_at(start: Start) -> CallState:
-    """The steps are those that the call service takes when the call is stored."""
-    state = CallState()
-    if start.on_file:
-        state = start_from(state, start.on_file)
-    if start.on_file or not start.volunteered:
-        state = _asked(state)
-    if start.volunteered:
-        state = _asked(step(state, start.volunteered, "caller")[0])
-    return state
-
-
-def preview(state: CallState, text: str) -> CallResult:
-    state, turn = step(state, text, "caller")
-    return {**summarise(state, None), "turns": [turn]}
-
-
-def _asked(state: CallState) -> CallState:
-    return step(state, bot_line(state), "bot")[0]
-
-
-def _gives_address(before: CallState, message: str) -> bool:
+@lru_cache(_REMEMBERED)
+def _with_message(wanted: Wanted, on_file: str | None, message: str) -> Opening | None:
+    silent = _before_the_caller(wanted, on_file)
+    # With nothing on file to read back, the caller has the first turn.
+    earlier = silent.steps if silent.given.on_file else ()
     try:
-        after = preview(before, message)
+        heard = stepped(silent.state if earlier else silent.started, message, "caller")
     except InputError:
-        return False
-    known = summarise(before, None)["formatted"]
-    return after["status"] == "open" and after["formatted"] not in (None, known)
+        return None
+    given = Given(silent.given.on_file, message)
+    return silent._replace(given=given, steps=(*earlier, heard, _asked(heard.state)))
+
+
+def _asked(state: CallState) -> Stepped:
+    return stepped(state, bot_line(state), "bot")

@@ -22,11 +22,10 @@ from rasa.shared.core.generator import TrackerWithCachedStates
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from menpai_components.plugin.history import MARK, History, read_history
-from menpai_components.plugin.opening import plan
+from menpai_components.plugin.opening import Given, names_a_place, opening
 from menpai_components.plugin.settings import (
     CALL_ID,
     GIVE_ADDRESS,
-    QUESTION,
     REPLY,
     SO_FAR,
     START,
@@ -66,8 +65,8 @@ class AddressPolicy(Policy):
         events: list[Event] = []
         if tracker.latest_action_name == ACTION_LISTEN_NAME and _is_heard(tracker):
             events = _heard(tracker, settings)
-        elif _resumes(tracker, history):
-            events = _changes(tracker, {QUESTION: tracker.get_slot(REPLY)})
+        elif _resumes(tracker, settings, history):
+            events = _resumed(tracker, settings, history)
         elif history.just_started:
             events = _emptied(tracker, settings, history)
             if tracker.active_loop_name is None and settings.options.slot in history.filled:
@@ -78,14 +77,26 @@ class AddressPolicy(Policy):
                     is_no_user_prediction=True,
                 )
         elif tracker.active_loop_name not in settings.forms or not tracker.get_slot(STATUS):
-            events = _prepared(tracker, settings, history)
+            events = _changes(tracker, _first_questions(tracker, settings, history))
         return self._prediction(self._default_predictions(domain), events=events)
 
 
-def _resumes(tracker: DialogueStateTracker, history: History) -> bool:
+def _resumes(tracker: DialogueStateTracker, settings: Settings, history: History) -> bool:
     """A call that another form broke off goes on, unless the caller opens with a new address."""
-    is_open = history.set_aside and tracker.get_slot(STATUS) == "open"
-    return is_open and not plan(None, history.opening)[0].volunteered
+    if not history.set_aside or tracker.get_slot(STATUS) != "open":
+        return False
+    wanted = settings.wanted_by(history.set_aside)
+    if history.just_started and settings.wanted_by(history.just_started) != wanted:
+        return False
+    return not opening(wanted, _given(tracker, settings, history)).given.volunteered
+
+
+def _resumed(tracker: DialogueStateTracker, settings: Settings, history: History) -> list[Event]:
+    """A form that wants another address would still start afresh."""
+    wanted = settings.wanted_by(history.set_aside)
+    going_on = (slot for slot, each in settings.questions().items() if each == wanted)
+    values = _first_questions(tracker, settings, history)
+    return _changes(tracker, values | dict.fromkeys(going_on, tracker.get_slot(REPLY)))
 
 
 def _is_heard(tracker: DialogueStateTracker) -> bool:
@@ -96,7 +107,7 @@ def _heard(tracker: DialogueStateTracker, settings: Settings) -> list[Event]:
     message = tracker.latest_message
     values = message.parse_data[PARSED]
     events = _changes(tracker, values)
-    if message.intent_name == GIVE_ADDRESS and settings.options.slot not in values:
+    if message.intent_name == GIVE_ADDRESS and not values.get(settings.options.slot):
         # A form turns down a message that fills no slot. After this event it just asks again.
         events.append(LoopInterrupted(True))
     return events
@@ -112,12 +123,20 @@ def _emptied(tracker: DialogueStateTracker, settings: Settings, history: History
     ]
 
 
-def _prepared(tracker: DialogueStateTracker, settings: Settings, history: History) -> list[Event]:
-    """Any action may be the form, so its first question is always ready."""
+def _first_questions(
+    tracker: DialogueStateTracker, settings: Settings, history: History
+) -> dict[str, Any]:
+    """Any action may be a form, so the first question of each is always ready."""
+    given, questions = _given(tracker, settings, history), settings.questions().items()
+    values = {slot: as_text(opening(wanted, given).question) for slot, wanted in questions}
+    return {**values, START: msgspec.to_builtins(given) or None}
+
+
+def _given(tracker: DialogueStateTracker, settings: Settings, history: History) -> Given:
     on_file = settings.options.on_file and tracker.get_slot(settings.options.on_file)
-    start, question = plan(str(on_file) if on_file else None, history.opening)
-    values = {QUESTION: as_text(question), START: msgspec.to_builtins(start) or None}
-    return _changes(tracker, values)
+    given = Given(str(on_file) if on_file else None, history.opening)
+    # Most messages name no place, and those are not read again for each kind of form.
+    return given if names_a_place(settings.wanted_by(None), given) else Given(given.on_file)
 
 
 def _changes(tracker: DialogueStateTracker, values: dict[str, Any]) -> list[Event]:

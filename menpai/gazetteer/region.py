@@ -23,7 +23,7 @@ def region_names(given: GivenRegion | None) -> tuple[str, ...] | None:
 
 def read_region(given: str | Sequence[str]) -> Region:
     """From a name or a code, or a list of them. Raises InputError for any that is unclear."""
-    names = given if isinstance(given, list | tuple) else [given]
+    names = [given] if isinstance(given, str) or not isinstance(given, Sequence) else given
     if len(names) > MOST_DIVISIONS:
         raise InputError(f"region has {len(names)} divisions, and the limit is {MOST_DIVISIONS}")
     divisions = dict.fromkeys(map(_division, names))
@@ -41,9 +41,10 @@ def touches(region: Region, place: Division) -> bool:
 
 def _division(name: str) -> Division:
     check_text(name, "region", LONGEST_ADDRESS)
-    if not (name := fold(name).strip()):
+    if not any(map(str.isalnum, name := fold(name).strip())):
         raise InputError("region has an empty name")
     try:
         return stated_division("", name) if name.isdecimal() else stated_division(name)
     except InputError as error:
-        raise InputError(f"region: {error}") from None
+        cause = str(error).removesuffix("; give a district or a town")
+        raise InputError(f"region: {cause}") from None

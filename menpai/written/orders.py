@@ -20,8 +20,8 @@ _REMARK = r"\s*(?:(?!<any_label>[:：])[^\n\t;；【])*"
 # A postcode, a local telephone number or an order: too long for any door.
 _CODE = r"[(（]?(?:邮编|邮政编码)?[:：]?[A-Za-z]*\d{6,}[Xx]?[)）]?"
 _SIGN_OF_AN_ORDER = (
-    r"<digit>{6}|[-\d ]{11}|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>|<of_a_remark>"
-    r"|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
+    r"<digit>{6}|[-\d ]{11}|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>"
+    r"|<of_a_remark>|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
 )
 _BRACKET = r"[【】\[\]「」『』{}《》\"“”]"
 _SEPARATOR = r"(?:<pause>|[/|+])"
@@ -41,6 +41,8 @@ def split_order(text: str, folded: str) -> Order:
     contact = {"phone": _part("phone", text, *phones[0], _LABELLED)} if phones else {}
     notes = [phone.number for phone in phones[1:]]
     plain = blanked(folded, phones)
+    if phones[1:]:
+        plain = cue(r"(?<=\s{7})(?:或者?|和)(?=\s{7})").sub(lambda word: " " * len(word[0]), plain)
     dialled = _privacy_codes(plain)
     notes += [text[start:end] for start, end, _ in dialled]
     plain = blanked(plain, dialled)

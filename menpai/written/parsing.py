@@ -23,7 +23,7 @@ from menpai.result import CONTACT_KEYS, ParseResult, entity
 from menpai.set_forms import road_end, set_forms
 from menpai.spans import blanked, overlap
 from menpai.verdict import verdict
-from menpai.written.checks import lost_numbers, runs_two_together
+from menpai.written.checks import ends_in_doubtful_words, lost_numbers, runs_two_together
 from menpai.written.orders import split_order
 from menpai.written.sections import other_sections
 from menpai.written.villages import find_village
@@ -88,7 +88,7 @@ def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
         _keep_other(address, text[start:end], is_address=label == "address")
     if cue("<broken>").search(order.address) and all(p.cause != "garbled" for p in address.parts):
         address.causes.append("garbled")
-    if lost_numbers(folded, address):
+    if lost_numbers(folded, address) or ends_in_doubtful_words(folded, address):
         address.causes.append("unplaced")
     return address
 
@@ -110,7 +110,12 @@ def _keep_other(address: Address, words: str, is_address: bool) -> None:
 def _located(text: str, plain: str, chunks: Sequence[Span], is_whole: bool) -> Address:
     """`plain` has spaces for all that is no address. `chunks` are of the whole text."""
     pinned = _pinned(plain, chunks)
-    if not is_whole or not set(pinned) <= set(chunks):
+    edges = {edge for chunk in chunks for edge in chunk[:2]}
+    if is_whole and all(form.start in edges and form.end in edges for form in pinned):
+        # They only join or relabel chunks, so the rest of the cut stands.
+        kept = (chunk for chunk in chunks if not any(overlap(chunk, form) for form in pinned))
+        chunks = sorted([*kept, *pinned])
+    else:
         chunks = _cut(plain, pinned)
     names = _mentions(text, plain, chunks)
     resolution = resolve((*find_places(text, plain, chunks), *listed_places(names)))

@@ -22,6 +22,26 @@ AFTER_AN_ADDRESS = {
         changed("3栋", "5栋"),
         None,
     ),
+    "of two values in a no, the old one is the wrong one": (
+        ["C no: 是{roomno:602}不是{roomno:502}"],
+        changed("502", "602"),
+        None,
+    ),
+    "so it is of two characters": (
+        ["C no: 贵宾的{char:贵}，不是桂花的{char:桂}"],
+        changed("桂", "贵"),
+        None,
+    ),
+    "digits that are placed are a piece": (
+        ["C no: {where:头两位}是{roomno:六一}"],
+        changed("502", "612"),
+        None,
+    ),
+    "a name takes the field of the one that it replaces": (
+        ["C no: 不是{poi-:桂语山居}，是{subpoi:桂语江居}"],
+        changed("山居", "江居"),
+        None,
+    ),
     "a denial alone deletes nothing": (["C no: 不是{roomno-:五零二}"], LINE, "denied"),
     "a named field is denied": (["C no: 路名不对"], LINE, "denied"),
     "a bare no doubts the whole": (["C no: 好像不对"], LINE, "refused"),
@@ -34,6 +54,11 @@ AFTER_AN_ADDRESS = {
     "an added part is added": (["C: 还有{cellno:二单元}"], changed("3栋", "3栋2单元"), None),
     "an agent's slip is doubted": (["A: {houseno:七栋}是吧"], LINE, "rival"),
     "the caller's no ends it": (["A: {houseno:七栋}是吧", "C no: {houseno:三栋}"], LINE, None),
+    "a slip that the caller quotes is not taken up": (
+        ["A: {houseno:七栋}是吧", "C no: 是{houseno:三栋}，哪来的{houseno:七栋}"],
+        LINE,
+        None,
+    ),
     "a bare no ends it too": (["A: {houseno:七栋}是吧", "C no: 不是"], LINE, None),
     "a yes to a slip is still disputed": (
         ["A: {houseno:七栋}是吧", "C yes: 嗯对"],
@@ -114,6 +139,20 @@ TOLD_IN_PIECES = {
         ["C: {poi:青禾苑}{subpoi:三期}{roomno:302}", "C no: {subpoi:五期}"],
         "青禾苑五期302室",
     ),
+    "a sub-number goes on from its number": (
+        ["C: {road:青禾路}{roadno:53号}", "A: 嗯", "C: {roadno:附2号}", "C no: {roadno:附3号}"],
+        "青禾路53号附3号",
+    ),
+    "a number that is stressed is said once": (
+        ["C: {road:青禾路}{roadno:四百一十}，{roomno:四幺零}"],
+        "青禾路410号",
+    ),
+    "a stutter is no digit": (["C: {road:青禾路}{roadno:六六十三号}"], "青禾路63号"),
+    "an echo that is far likelier spelled is taken": (
+        ["C: {road:仁民路}{roadno:8号}", "A: {road:人民路}"],
+        "人民路8号",
+    ),
+    "a number of five digits": (["C: {road:青禾路}{roadno:二万二千零九号}"], "青禾路22009号"),
     "numbers that sound alike are not one": (
         ["C: {road:青禾路}{subroad:四巷}啊不{subroad:十巷}{subroadno:2号}"],
         "青禾路十巷2号",
@@ -176,7 +215,7 @@ def test_a_choice_between_the_agents_places(play):
 
 def test_an_unlikely_mark_changes_nothing_and_is_doubted(play):
     play(ASKED, GIVEN)
-    result = play("C: 收了{cellno:三}", chance=0.25)
+    result = play("C: 上次收了我{cellno:三}块", chance=0.25)
     assert result["formatted"] == HOME + LINE
     assert [doubt["cause"] for doubt in result["doubts"]] == ["unsure"]
 

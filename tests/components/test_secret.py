@@ -65,17 +65,26 @@ def start_rasa(running, model):
     eventually(answers, 300)
 
 
+def body_for(path):
+    return {"id": 1, "purpose": "visit"} if path.endswith("start") else {"id": 1, "text": ADDRESS}
+
+
 def statuses(guarded, holder):
     """What each route that is not open to all answers."""
     return {
         path: guarded.http(
             path[1:].replace("<call_id>", "mine") + "?level=city" * (path == "/places"),
-            {"id": 1, "text": ADDRESS} if method == "POST" else None,
+            body_for(path) if method == "POST" else None,
             token=holder,
         ).status_code
         for method, path, _ in reversed(ROUTES)
         if path not in OPEN_ROUTES
     }
+
+
+def admitted(path):
+    """A start gets past the guard, and is then too late for a call that has turns."""
+    return 422 if path.endswith("start") else 200
 
 
 def opens(guarded, route, holder):
@@ -124,10 +133,11 @@ def test_a_caller_has_the_bot_and_nothing_else(guarded):
 
 def test_an_agent_has_one_call_and_a_service_has_all(guarded):
     for path, status in statuses(guarded, signed()).items():
-        assert status == (403 if path in SERVICE_ROUTES else 200), path
+        assert status == (403 if path in SERVICE_ROUTES else admitted(path)), path
     other = token("agent", "Mine")
     assert {s for path, s in statuses(guarded, other).items() if "call" in path} == {403}
-    assert set(statuses(guarded, token("service")).values()) == {200}
+    for path, status in statuses(guarded, token("service")).items():
+        assert status == admitted(path), path
     for route in "chat", "assist":
         holders = signed(), other, token("caller", "Mine"), token("service")
         assert [opens(guarded, route, holder) for holder in holders] == [True, False, False, True]

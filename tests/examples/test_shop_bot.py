@@ -217,7 +217,10 @@ def test_a_second_address_can_be_volunteered(caller):
 
 
 def test_cancelling_leaves_the_form_by_the_default_rule(caller):
-    (goodbye,) = caller.says(CHANGE, PIECES[0], "算了")
+    (goodbye,) = caller.says(CHANGE, PIECES[0], "算了，不用了")
+    if caller.slots("address_status") == ("open",):
+        assert "取消" in goodbye  # Unless it is sure, the engine asks first.
+        (goodbye,) = caller.says("对的")
     assert caller.intent() == "address_cancelled"
     assert caller.slots("address", "address_reply") == (None, goodbye)
     assert caller.tracker()["active_loop"] == {}

@@ -13,7 +13,7 @@ from rasa.shared.core.events import (
 )
 from rasa.shared.core.trackers import DialogueStateTracker
 
-from menpai_components.plugin.settings import GIVE_ADDRESS
+from menpai_components.plugin.settings import GIVE_ADDRESS, Settings
 from menpai_components.plugin.slots import PARSED
 
 # In the metadata of the events by which the plugin sets slots.
@@ -32,6 +32,11 @@ class History:
     asides: int = 0
     # The slots to which the plugin last gave a value.
     filled: set[str] = field(default_factory=set)
+
+
+def is_asking(tracker: DialogueStateTracker, settings: Settings) -> bool:
+    is_ours = tracker.active_loop_name in settings.forms
+    return is_ours and tracker.get_slot(REQUESTED_SLOT) == settings.options.slot
 
 
 def read_history(tracker: DialogueStateTracker, forms: Collection[str]) -> History:

@@ -25,6 +25,7 @@ from menpai_components.plugin.settings import (
     Options,
     Settings,
 )
+from menpai_components.plugin.silence import SilencePadder
 from menpai_components.plugin.stories import answered_during
 
 _SAY_REPLY = f"utter_{REPLY}"
@@ -48,8 +49,12 @@ class AddressPlugin(RasaFileImporter):
         unset = {key for key in ("pipeline", "policies") if config.get(key) is None}
         config = DefaultV1Recipe.complete_config(config, unset)
         settings = msgspec.json.decode(msgspec.json.encode(self._settings()))
-        for key, part in (("pipeline", AddressListener), ("policies", AddressPolicy)):
-            config[key].append({"name": f"{part.__module__}.{part.__name__}", **settings})
+        padder, listener, policy = (
+            {"name": f"{part.__module__}.{part.__name__}", **settings}
+            for part in (SilencePadder, AddressListener, AddressPolicy)
+        )
+        config["pipeline"] = [padder, *config["pipeline"], listener]
+        config["policies"].append(policy)
         return config
 
     @cached_method

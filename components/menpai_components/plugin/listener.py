@@ -22,9 +22,10 @@ from menpai.call.relevance import is_about_address, is_correction
 from menpai.call.state import CallState
 from menpai.call.step import Stepped, bot_line, stepped, warm_up
 from menpai.limits import LONGEST_ID, LONGEST_TURN
-from menpai_components.plugin.history import read_history
+from menpai_components.plugin.history import is_asking, read_history
 from menpai_components.plugin.opening import Given, opening
 from menpai_components.plugin.settings import CALL_ID, GIVE_ADDRESS, START, STATUS, Settings
+from menpai_components.plugin.silence import unpad
 from menpai_components.plugin.slots import PARSED, reopened, slot_values
 from menpai_components.shared import call_service
 from menpai_db.database import StorageError
@@ -63,11 +64,13 @@ class AddressListener(GraphComponent):
     def process(
         self, messages: list[Message], tracker: DialogueStateTracker | None = None
     ) -> list[Message]:
-        if tracker and tracker.active_loop_name in self._settings.forms and not tracker.is_paused():
-            for message in messages:
-                # A button's payload is a command to Rasa.
-                if not (message.get("text") or "").startswith("/"):
-                    _Hearing(self._settings, tracker, message).run()
+        if not tracker or tracker.active_loop_name not in self._settings.forms:
+            return messages
+        for message in messages:
+            unpad(message)
+            # A button's payload is a command to Rasa.
+            if not (tracker.is_paused() or (message.get("text") or "").startswith("/")):
+                _Hearing(self._settings, tracker, message).run()
         return messages
 
 
@@ -82,9 +85,9 @@ class _Hearing:
         self._is_taken = False
 
     def run(self) -> None:
-        is_asking = self._tracker.get_slot(REQUESTED_SLOT) == self._settings.options.slot
+        is_answer = is_asking(self._tracker, self._settings)
         try:
-            if is_asking:
+            if is_answer:
                 self._hear_answer()
             # Silence and keys can only be for the question that the form has put.
             elif self._tracker.get_slot(STATUS) == "confirmed" and self._text.strip("0123456789#"):
@@ -92,8 +95,8 @@ class _Hearing:
         except (InputError, StorageError) as error:
             logger.warning("A message could not be heard as a turn of the call: %s", error)
             # The form asks again, and a correction does not pass for the answer to its question.
-            if (is_asking and not self._claim()) or self._is_taken:
-                self._take(GIVE_ADDRESS, {} if is_asking else self._unanswered())
+            if (is_answer and not self._claim()) or self._is_taken:
+                self._take(GIVE_ADDRESS, {} if is_answer else self._unanswered())
 
     def _hear_answer(self) -> None:
         is_open = self._tracker.get_slot(STATUS) == "open"

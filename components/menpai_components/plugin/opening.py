@@ -59,12 +59,6 @@ def opening(wanted: Wanted, given: Given | None = None) -> Opening:
     return spoken if gives_address else silent
 
 
-def names_a_place(wanted: Wanted, given: Given) -> bool:
-    """Whether the message holds any address, be it the one that is wanted or another."""
-    spoken = given.volunteered and _with_message(wanted, given.on_file, given.volunteered)
-    return bool(spoken and any(each.frame.marks for each in spoken.steps))
-
-
 @lru_cache(_REMEMBERED)
 def _before_the_caller(wanted: Wanted, on_file: str | None) -> Opening:
     start = Start(on_file, region_names(wanted.region), wanted.purpose)

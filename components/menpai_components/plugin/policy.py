@@ -22,7 +22,7 @@ from rasa.shared.core.generator import TrackerWithCachedStates
 from rasa.shared.core.trackers import DialogueStateTracker
 
 from menpai_components.plugin.history import MARK, History, read_history
-from menpai_components.plugin.opening import Given, names_a_place, opening
+from menpai_components.plugin.opening import Given, opening
 from menpai_components.plugin.settings import (
     CALL_ID,
     GIVE_ADDRESS,
@@ -127,16 +127,16 @@ def _first_questions(
     tracker: DialogueStateTracker, settings: Settings, history: History
 ) -> dict[str, Any]:
     """Any action may be a form, so the first question of each is always ready."""
-    given, questions = _given(tracker, settings, history), settings.questions().items()
-    values = {slot: as_text(opening(wanted, given).question) for slot, wanted in questions}
-    return {**values, START: msgspec.to_builtins(given) or None}
+    given = _given(tracker, settings, history)
+    openings = {slot: opening(wanted, given) for slot, wanted in settings.questions().items()}
+    values = {slot: as_text(each.question) for slot, each in openings.items()}
+    fullest = max((each.given for each in openings.values()), key=lambda g: bool(g.volunteered))
+    return {**values, START: msgspec.to_builtins(fullest) or None}
 
 
 def _given(tracker: DialogueStateTracker, settings: Settings, history: History) -> Given:
     on_file = settings.options.on_file and tracker.get_slot(settings.options.on_file)
-    given = Given(str(on_file) if on_file else None, history.opening)
-    # Most messages name no place, and those are not read again for each kind of form.
-    return given if names_a_place(settings.wanted_by(None), given) else Given(given.on_file)
+    return Given(str(on_file) if on_file else None, history.opening)
 
 
 def _changes(tracker: DialogueStateTracker, values: dict[str, Any]) -> list[Event]:

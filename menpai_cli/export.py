@@ -113,8 +113,8 @@ def _writer(
         with json_writer(path) as write:
             yield write
         return
-    columns = ("call_id", "created_at", "status", *result_rows.ADDRESS_COLUMNS, "updated_at")
-    columns += ("doubts", "missing")
+    columns = ["call_id", "created_at", "status", *result_rows.ADDRESS_COLUMNS]
+    columns += ["updated_at", "doubts", "missing"]
     titles, widths = result_rows.titles(columns), result_rows.widths(columns)
     own = dict.fromkeys(name for call in calls for name in call.result["meta"])
     if len(own) > MOST_COLUMNS:

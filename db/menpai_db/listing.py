@@ -65,7 +65,8 @@ def stored_calls(
         for call_id, created_at, updated_at, result in rows:
             # A database that is only read is not migrated.
             result.setdefault("meta", {})
-            result = result if "doubts" in result else with_doubts(result)
+            if "doubts" not in result:
+                result.update(with_doubts(result))
             call = StoredCall(call_id, in_utc(created_at), in_utc(updated_at), result)
             after = call.cursor
             yield call

@@ -59,6 +59,8 @@ if (playsSample) {
   byId("tries").hidden = byId("form").hidden = true;
   await playSample(chat.assist);
   byId("tries").hidden = byId("form").hidden = false;
+  // They take room from the log, whose last lines are the read-back and the yes.
+  byId("log").scrollTop = byId("log").scrollHeight;
 }
 if (query.get("call").startsWith(SAMPLE)) {
   caption.textContent = "示例结束。可在侧栏点字段看原话；在下面说话，就是一通新的电话";

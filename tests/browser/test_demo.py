@@ -46,6 +46,7 @@ def test_the_sample_call_is_confirmed_and_the_chat_is_then_a_new_call(page, side
     expect(sidebar.value("phone")).to_have_text("13800138000")
     assert page.locator("#log p").all_text_contents() == sidebar.turns.all_text_contents()
     expect(sidebar.verdict).to_contain_text("已确认")
+    expect(page.locator("#log p").last).to_be_in_viewport()
     expect(page.locator("#log [data-speaker=机器人]")).to_have_count(0)
 
     say(page, CALL[0])

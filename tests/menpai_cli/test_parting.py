@@ -196,7 +196,8 @@ def test_python_reads_calls_with_their_time_and_the_users_columns(tmp_path):
     first, second = menpai.read_calls(str(save(tmp_path / "calls.csv", content)))
     began = datetime.fromisoformat(first.pop("began_at"))
     assert began == datetime(2026, 3, 1, 10, tzinfo=timezone.utc)
-    turns = [{"speaker": who, "text": text} for who, text in A]
+    turns = [{"speaker": who, "text": text, "alternatives": []} for who, text in A]
+    assert (first.pop("region"), first.pop("purpose")) == (None, None)
     assert first == {"call_id": "a", "meta": {"坐席工号": "8001"}, "turns": turns, "remarks": []}
     assert second["meta"] == {"坐席工号": "8002"}
 

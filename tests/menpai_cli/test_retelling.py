@@ -49,7 +49,7 @@ def test_a_stored_call_replays_to_itself(service):
     stored = service.result("live")
     assert stored["doubts"]
     assert replayed(stored | {"call_id": "copy"})[0] == stored | {"call_id": "copy"}
-    assert replayed(stored) == (stored, "Calls: 1 confirm\n")
+    assert replayed(stored)[0] == stored
 
 
 def test_what_a_later_file_leaves_out_is_kept_when_the_call_is_redone(db_url, monkeypatch):

@@ -160,7 +160,8 @@ def test_sigterm_leaves_no_draft(tmp_path):
 def test_a_cancelled_call_is_not_ready_to_deliver(tmp_path, service):
     replay(service, "kept", [("caller", ADDRESS)])
     page = tmp_path / "page.html"
-    done = run("replay", "-", "--report", page, stdin=call("gone", ADDRESS, "算了，不要了"))
+    # The yes is for the bot's question, which it asks unless the cancellation was plain.
+    done = run("replay", "-", "--report", page, stdin=call("gone", ADDRESS, "算了，不要了", "对的"))
     assert done.stdout == f"gone\taccept\t{ADDRESS}\t已取消\n"
     assert 'id="cancelled"' in page.read_text() and 'id="accept"' not in page.read_text()
     for options, expected in ([], ["kept"]), (["--status", "cancelled"], ["gone"]):

@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from menpai.configuration import Purpose
 from menpai.gazetteer.region import GivenRegion, read_region, region_names
@@ -19,14 +19,14 @@ _OURS = {*CallResult.__annotations__, "began_at", "created_at", "updated_at"}
 
 
 class _Turn(Struct):
-    text: str | None = None
+    text: str | UnsetType = UNSET
     speaker: Label = None
     bot: bool | None = None
     keys: str | int | None = None
     alternatives: list[str] | None = None
 
     def __post_init__(self) -> None:
-        if self.text is None and self.keys is None:
+        if self.text is UNSET and self.keys is None:
             raise ValueError("Object missing required field `text`")
 
 

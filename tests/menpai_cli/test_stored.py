@@ -128,6 +128,9 @@ def test_an_old_backup_is_exported_and_not_written(tmp_path, monkeypatch, writab
     monkeypatch.setattr(os, "access", lambda _, mode: writable or mode != os.W_OK)
     done = run("export", "--db", f"sqlite:///{backup}", "--json", "--out", tmp_path / "a.csv")
     assert done.exit_code == 0 and len(objects(done)) == 12
+    for result in objects(done):
+        assert result["doubts"] or result["verdict"] != "confirm"
+        assert bool(result["missing"]) == (result["verdict"] == "incomplete")
     assert list(backup.parent.iterdir()) == [backup] and backup.read_bytes() == stored
 
 
@@ -157,7 +160,8 @@ def test_sigterm_leaves_no_draft(tmp_path):
 def test_a_cancelled_call_is_not_ready_to_deliver(tmp_path, service):
     replay(service, "kept", [("caller", ADDRESS)])
     page = tmp_path / "page.html"
-    done = run("replay", "-", "--report", page, stdin=call("gone", ADDRESS, "算了，不要了"))
+    # The yes is for the bot's question, which it asks unless the cancellation was plain.
+    done = run("replay", "-", "--report", page, stdin=call("gone", ADDRESS, "算了，不要了", "对的"))
     assert done.stdout == f"gone\taccept\t{ADDRESS}\t已取消\n"
     assert 'id="cancelled"' in page.read_text() and 'id="accept"' not in page.read_text()
     for options, expected in ([], ["kept"]), (["--status", "cancelled"], ["gone"]):

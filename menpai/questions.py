@@ -163,7 +163,11 @@ def _read_back(address: Address, asking: Asking) -> Prompt:
         key, parts = "check_change", [p for p in parts if (p.label, p.value) not in asking.read]
     else:
         values = address.values()
-        key = "read_back" if values.keys() & {"roomno", "village_group"} else "read_back_short"
+        key = (
+            "read_back"
+            if "roomno" in values or values.keys().isdisjoint({"road", "poi"})
+            else "read_back_short"
+        )
         if all(m.is_hearsay and m.turn is None for p in address.parts for m in p.evidence):
             key = "read_back_on_file"
         contact = covers[len(address.parts) :]

@@ -9,7 +9,7 @@ from menpai.gazetteer.names import stem
 from menpai.gazetteer.paths import may_agree
 from menpai.gazetteer.table import gazetteer
 from menpai.language import cue
-from menpai.numbers import DEFAULT_SUFFIXES, is_number, to_digits
+from menpai.numbers import is_number, to_digits
 
 _SAME_NAME = 0.6
 
@@ -83,4 +83,4 @@ def are_rivals(first: Mention, second: Mention) -> bool:
 
 
 def is_door(mention: Mention) -> bool:
-    return mention.label in DEFAULT_SUFFIXES
+    return is_number(mention.value, mention.label)

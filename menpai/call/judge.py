@@ -54,6 +54,8 @@ def features(address: Address, gathered: Gathered) -> dict[str, float]:
         "mismarked": _odds(signals.mismarked),
         "mistaken_act": _odds(signals.mistaken_act),
         "corrected": signals.corrected,
+        "self_repaired": signals.self_repaired,
+        "in_talk": signals.in_talk,
         "bare_no": signals.bare_no,
         "other_address": bool(gathered.others),
         "parser_disagrees": any(part.disputed for part in details),

@@ -21,7 +21,7 @@ from menpai.evidence import FIRM, NOTE, PLACE, Evidence, Mention
 from menpai.gazetteer.table import LEVELS, gazetteer
 from menpai.language import cue
 from menpai.numbers import DEFAULT_SUFFIXES, is_number
-from menpai.spelling.likelihood import DECISIVE, odds
+from menpai.spelling.doubting import usual_spelling
 
 CHARACTER = "char"
 # An address may have several of these: 二期 and 财务部, or a hamlet and its group.
@@ -57,6 +57,9 @@ class Ledger:
             new, rivals = self._beside_or_instead(new, rivals)
         if kept := [m for m in rivals if m.is_own and self._withstands(m, new)]:
             new, rivals = replace(new, weight=FIRM), [m for m in rivals if m not in kept]
+        elif new.label == "poi" and not (self.is_correction or self._denials):
+            # In one breath, a second name may as well be a shop inside the first.
+            rivals = [m for m in rivals if m.turn != new.turn or is_alike(m, new)]
         self.replaced |= {m.level or m.label for m in rivals if m.is_claim and not m.is_hearsay}
         self.withdraw(rivals)
         self.mentions.append(new)
@@ -71,8 +74,7 @@ class Ledger:
             return False
         if not (is_door(new) or self._denials) and new.chance < min(_SURE, old.chance):
             return True
-        # In one breath, a second name may as well be a shop inside the first.
-        return new.label == "poi" if old.turn == new.turn else not (self._free or self._denials)
+        return old.turn != new.turn and not (self._free or self._denials)
 
     def _places_against(self, new: Mention) -> list[Mention]:
         """Places that were only said apart are left to the gazetteer's path, which weighs them."""
@@ -122,7 +124,9 @@ class Ledger:
         own = [m for m in standing if m.speaker == rest.speaker]
         kin = [m for m in own if m.label == rest.label and m.turn == own[-1].turn]
         kin = kin or [m for m in standing[-1:] if m.label == rest.label]
-        kin = kin or [m for m in own[-1:] if is_door(m) == is_door(rest)]
+        # A division that exists is whole already.
+        open_ended = [m for m in own[-1:] if m.label != PLACE or not gazetteer().named(m.value)]
+        kin = kin or [m for m in open_ended if is_door(m) == is_door(rest)]
         cut = kin[-1] if kin else self._latest(rest, own=True)
         if cut and cut.heard.endswith(rest.heard) and len(rest.heard) > 1:
             rest = replace(rest, value=cut.value)
@@ -215,8 +219,8 @@ class Ledger:
             same = [m for m in self.mentions if is_same(m, echo)]
             rivals = [m for m in self.mentions if are_rivals(echo, m) and m.label not in REPEATABLE]
             if any(m.is_own for m in rivals) and not any(m.is_own for m in same):
-                # A caller may say yes without listening, so the earlier value still disputes it.
-                self._change([echo], speaker="caller")
+                # A caller may say yes without listening, so it only challenges what they said.
+                self._change([echo], speaker="caller", weight=FIRM)
             else:
                 self.withdraw([m for m in rivals if m.turn != echo.turn])
                 self._change(same, stance="confirmed")
@@ -243,7 +247,7 @@ class Ledger:
             is_better = gazetteer().named(said.value) and not gazetteer().named(own.value)
             return said if is_better else replace(said, value=own.value, level=own.level)
         value = repairs.with_piece(said.value, own.value) or own.value
-        if not own.spelled and odds(value, said.value) >= DECISIVE:
+        if not own.spelled and usual_spelling(value) == said.value:
             self._change([own], value=said.value)
             return said
         if _has_an_ending(said.value) and not _has_an_ending(value):

@@ -36,6 +36,9 @@ def _leader(part: Part, said: dict[str, tuple[int, int]]) -> str | None:
         return roads[-1] if "road" in roads else None
     if part.label == "roadno" and last in ("poi", "subpoi") and "road" not in said:
         return "subpoi"
+    lane, estate = said.get("subroad"), said.get("poi")
+    if part.label in ("subroad", "subroadno") and lane and estate and (lane[0], 0) <= estate < lane:
+        return "subpoi"
     if part.label == "poi" and last in _INDOORS and cue("<institution>$").search(part.value or ""):
         return last if "roadno" in just_before else None
     if part.label == "subpoi" and last != "poi" and not cue("<grounds>$").search(part.value or ""):

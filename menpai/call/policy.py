@@ -14,6 +14,7 @@ from address_models.tagger.frames import Frame
 from menpai.address import Address
 from menpai.call.gathered import Gathered
 from menpai.call.state import CallState
+from menpai.doubts import doubts
 from menpai.questions import Asking, coverage, is_stuck
 from menpai.result import CONTACT_KEYS, WHOLE
 from menpai.verdict import verdict
@@ -160,7 +161,7 @@ def respond(before: CallState, after: CallState, frame: Frame) -> CallState:
     if _has_moved(before.address, after.address) and "hand_over" not in (frame.act, situation):
         state = _after_a_change(reply) if situation != "handed_over" else reply.after
     else:
-        otherwise = _stay if not before.prompt else _try_again if _gave_some(reply) else _fail
+        otherwise = _stay if not before.prompt else _go_on if _gave_some(reply) else _fail
         state = _TABLE[situation].get(frame.act, otherwise)(reply)
     spent = state.asking.failures >= MOST_FAILURES or state.asking.tries >= MOST_TRIES
     return replace(state, status="handed_over") if spent and state.status == "open" else state
@@ -179,12 +180,9 @@ def _has_moved(before: Address, after: Address) -> bool:
 
 
 def _gave_some(reply: _Reply) -> bool:
-    """Part of a phone number, say, or the part that was doubted, again."""
-    before, after = reply.before, reply.after
-    return (
-        before.gathered.contact != after.gathered.contact
-        or before.address.doubted > after.address.doubted
-    )
+    """Part of a phone number, say, or which part it is that is wrong."""
+    before, after = ((s.gathered.contact, doubts(s.address)) for s in (reply.before, reply.after))
+    return before != after
 
 
 def _after_a_change(reply: _Reply) -> CallState:

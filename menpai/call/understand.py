@@ -13,7 +13,6 @@ from menpai.call.claims import claims
 from menpai.call.gathered import Claim
 from menpai.call.state import CallState
 from menpai.numbers import DEFAULT_SUFFIXES
-from menpai.questions import Prompt
 
 # A yes saves an address, so it has to be more than the likeliest act.
 _SURE_YES = 0.8
@@ -34,29 +33,29 @@ class Heard(NamedTuple):
 
 
 def understand(state: CallState, said: Said, alternatives: Sequence[str] = ()) -> Heard:
-    frame = _frame(*said, state.window, state.prompt)
+    frame = _pressed(said.text, state) or _read(said, state.window)
     found = weighed(claims(frame, state.turns), said.text, alternatives)
     return Heard(frame, list(found), state.turns, said.speaker, not state.has_human_agent)
 
 
-def _frame(
-    text: str, speaker: Speaker | None, window: Sequence[Said], prompt: Prompt | None
-) -> Frame:
-    if prompt and (keys := _KEYS.fullmatch(text)) and (frame := _pressed(text, keys[1], prompt)):
-        return frame
-    frame = models.tagger().read(Said(text, speaker), window)
+def _read(said: Said, window: Sequence[Said]) -> Frame:
+    frame = models.tagger().read(said, window)
     if len(marks := frame.marks) > 2 * _MARKS_AT_EACH_END:
         kept = [*marks[:_MARKS_AT_EACH_END], *marks[-_MARKS_AT_EACH_END:]]
         frame = frame._replace(marks=kept, overlooked=1)
-    if frame.act == "yes" and frame.acts["yes"] < _SURE_YES:
+    if frame.act == "yes" and frame.acts["yes"] * (1 - frame.overlooked) < _SURE_YES:
         return frame._replace(acts={**frame.acts, "yes": 0, "inform": frame.acts["yes"]})
     return frame
 
 
-def _pressed(text: str, digits: str, prompt: Prompt) -> Frame | None:
+def _pressed(text: str, state: CallState) -> Frame | None:
+    """A turn of digits alone, to the bot, where they can be nothing else."""
+    if state.has_human_agent or not (keys := _KEYS.fullmatch(text)):
+        return None
+    digits, prompt = keys[1], state.prompt
     if digits == "0":
         return Frame(text, acts={"hand_over": 1})
-    if prompt.wants_yes_or_no:
+    if not prompt or prompt.wants_yes_or_no:
         return Frame(text, acts={_ANSWERS[digits]: 1}) if digits in _ANSWERS else None
     if prompt.field in (*DEFAULT_SUFFIXES, "phone"):
         return Frame(text, [Marked(0, len(digits), prompt.field)])

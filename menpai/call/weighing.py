@@ -10,27 +10,31 @@ from menpai.call.gathered import Claim, Gathered
 from menpai.call.ledger import CHARACTER
 from menpai.characters import sound_alike
 from menpai.evidence import FIRM, PLACE, Mention
-from menpai.numbers import is_bare
+from menpai.numbers import is_bare, to_digits
 
 # A mark that stands alone in other talk, and is less likely than this, is more often talk.
-_LIKELY = 0.6
+_LIKELY, _LIKELY_NAME, _LIKELY_PIECE = 0.6, 0.8, 0.25
 _ESTATES = ("community", "poi", "subpoi")
 
 
 def is_stray(claim: Claim, said: Sequence[Claim], frame: Frame) -> bool:
     mention = claim.mention
-    if claim.sign != "stated" or mention.label == CHARACTER or mention.chance >= _LIKELY:
-        return False
+    if claim.sign == "piece":
+        return mention.chance < _LIKELY_PIECE
+    likely = _LIKELY_NAME if mention.label in ("poi", "subpoi") else _LIKELY
+    others = [c for c in said if c.sign != "denied" and c != claim]
+    is_the_correction = frame.act == "no" and not others
+    is_unlikely = claim.sign == "stated" and mention.label != CHARACTER and mention.chance < likely
+    return is_unlikely and stands_in_talk(claim, said, frame) and not is_the_correction
+
+
+def stands_in_talk(claim: Claim, said: Sequence[Claim], frame: Frame) -> bool:
+    """It is neither next to another part, nor most of a short answer."""
+    start, end = claim.mention.start, claim.mention.end
     others = (c.mention for c in said if c.mention.chance >= _LIKELY)
-    is_in_a_run = any(
-        0 <= m.start - mention.end <= 1 or 0 <= mention.start - m.end <= 1 for m in others
-    )
-    words = sum(map(str.isalnum, frame.text))
-    is_an_answer = 2 * sum(len(c.mention.heard) for c in said if c.mention.is_claim) >= words
-    is_the_correction = frame.act == "no" and not any(
-        c.sign != "denied" and c != claim for c in said
-    )
-    return not (is_in_a_run or is_an_answer or is_the_correction)
+    is_in_a_run = any(0 <= m.start - end <= 1 or 0 <= start - m.end <= 1 for m in others)
+    marked = sum(len(c.mention.heard) for c in said if c.mention.is_claim)
+    return not is_in_a_run and 2 * marked < sum(map(str.isalnum, frame.text))
 
 
 def in_a_correction(said: Sequence[Claim], before: Gathered, has_a_place: bool) -> list[Claim]:
@@ -43,7 +47,7 @@ def in_a_correction(said: Sequence[Claim], before: Gathered, has_a_place: bool) 
     claims = [
         replace(c, sign="denied") if _is_the_old_one(c, claims, current) else c for c in claims
     ]
-    claims = [_in_place_of_a_denied_name(claim, claims) for claim in claims]
+    claims = [_by_its_suffix(_in_place_of_a_denied_name(c, claims), current) for c in claims]
     return [_as_a_piece(claim, current) for claim in claims] if has_a_place else claims
 
 
@@ -75,6 +79,15 @@ def _in_place_of_a_denied_name(claim: Claim, said: Sequence[Claim]) -> Claim:
     return claim
 
 
+def _by_its_suffix(claim: Claim, current: Sequence[Mention]) -> Claim:
+    """不对，是16号 puts the 号 right that the call has, and adds no second one."""
+    new = claim.mention
+    alike = [m.label for m in current if is_door(m) and m.value[-1] == new.heard[-1:]]
+    is_new = is_door(new) and all(m.label != new.label for m in current)
+    is_unsure = is_new and len(set(alike)) == 1 and new.chance < _LIKELY_NAME
+    return replace(claim, mention=replace(new, label=alike[0])) if is_unsure else claim
+
+
 def _as_a_piece(claim: Claim, current: Sequence[Mention]) -> Claim:
     """Digits that are placed are a piece of a longer number: their own field's, or the last."""
     mention = claim.mention
@@ -95,12 +108,21 @@ def _against_a_slip(said: Sequence[Claim], before: Gathered) -> Iterator[Claim]:
     for claim in said:
         quoted = [right for slip, right in slips if _quotes(claim, slip, right)]
         insists = any(is_same(c.mention, right) for c in said for right in quoted)
+        if any(_stresses(claim, right, own) for _, right in slips):
+            continue
         if not quoted or claim.sign == "denied":
             yield claim
         elif insists or claim.sign == "piece" or claim.mention.label == CHARACTER:
             yield replace(claim, sign="denied")
         else:
             yield replace(claim, mention=replace(claim.mention, weight=FIRM))
+
+
+def _stresses(claim: Claim, right: Mention, own: Sequence[Mention]) -> bool:
+    """The 十八 of the 18C that the agent got wrong is no building."""
+    said = claim.mention
+    is_known = said.label in (right.label, CHARACTER) or any(is_same(said, m) for m in own)
+    return not is_known and core(to_digits(said.heard)) in to_digits(right.value)
 
 
 def _quotes(claim: Claim, slip: Mention, right: Mention) -> bool:

@@ -92,11 +92,16 @@ def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Reso
     region = home_region() if region is None else region
     readings = _within_the_city_said([r for m in mentions for r in _exact(m)])
     resolution = _choose(mentions, readings, region)
-    if resolution.unexplained or len(resolution.paths) > 1:
+    near: list[Division] | None = None
+    # A misheard county that is put right may bring its misheard town within reach.
+    for _ in range(2):
         leaves = [*(path.leaf for path in resolution.paths[:8]), *region]
-        near = [division for leaf in leaves for division in leaf.path]
-        readings += [reading for mention in mentions for reading in _by_sound(mention, near)]
-        resolution = _choose(mentions, readings, region)
+        before, near = near, [division for leaf in leaves for division in leaf.path]
+        if near != before and (
+            resolution.unexplained or (len(resolution.paths) > 1 and before is None)
+        ):
+            by_sound = [reading for mention in mentions for reading in _by_sound(mention, near)]
+            resolution = _choose(mentions, readings + by_sound, region)
     return Resolution(_filled(resolution.paths, region), resolution.unexplained, mentions, region)
 
 

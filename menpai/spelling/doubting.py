@@ -10,12 +10,17 @@ _FAR_LIKELIER = 100
 
 def doubt_spelling(part: Part) -> None:
     is_settled = part.verified or part.confirmed or any(m.spelled for m in part.evidence)
-    if part.label in NAMES and part.value and not is_settled and (usual := _usual(part.value)):
+    if (
+        part.label in NAMES
+        and part.value
+        and not is_settled
+        and (usual := usual_spelling(part.value))
+    ):
         part.alternatives.append(usual)
         part.doubt("spelling")
 
 
 @lru_cache(maxsize=4096)
-def _usual(name: str) -> str | None:
+def usual_spelling(name: str) -> str | None:
     likeliest = max(rivals(name, attested=True), key=lambda rival: rival.odds, default=None)
     return likeliest.name if likeliest and likeliest.odds >= _FAR_LIKELIER else None

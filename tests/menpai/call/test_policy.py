@@ -45,6 +45,8 @@ CASES = {
     "a hand-over holds": (["C hand_over: 转人工", "C no: {roomno:604}"], "handed_over", "转人工"),
     "even with a change": (["C hand_over: {roomno:604}，找个人来"], "handed_over", "转人工"),
     "key 1 is a yes": (["C: 1"], "confirmed", "已保存"),
+    "and so it is once the address is saved": (["C: 1", "C: 1"], "confirmed", LINE),
+    "the field that is wrong": (["C no: 不对", "C: 房间号"], "open", "请问房间号是多少"),
     "key 2 is a no": (["C: 2"], "open", "请问哪里不对"),
     "key 0 is a person": (["C: 0"], "handed_over", "转人工"),
     "keys answer a question for a number": (["C no: 房间号不对", "C: 1502#"], "open", "1502室"),

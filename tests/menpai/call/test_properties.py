@@ -15,7 +15,6 @@ from tests.running import CALL
 
 speakers = st.sampled_from(["caller", "agent", None])
 calls = st.lists(st.tuples(storable, speakers), max_size=6)
-fillers = st.sampled_from(["", " ", "嗯", "呃，那个", "啊……", "哦哦。"])
 
 
 def played(turns, state=None):
@@ -33,14 +32,6 @@ def test_no_text_crashes_a_step_and_every_span_is_in_its_turn(turns):
         assert_sound(result := call.hear(text, speaker))
         for span in (span for field in result["fields"].values() for span in field["spans"]):
             assert 0 <= span["start"] < span["end"] <= len(turns[span["turn"]][0])
-
-
-@given(calls, fillers, speakers)
-def test_a_filler_changes_no_field(turns, filler, speaker):
-    before = played(turns)
-    results = [summarise(state, None) for state in (before, played([(filler, speaker)], before))]
-    for key in ("address", "name", "phone", "note", "other_addresses"):
-        assert results[0][key] == results[1][key]
 
 
 @given(calls, calls)

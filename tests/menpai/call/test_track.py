@@ -60,10 +60,11 @@ AFTER_AN_ADDRESS = {
         None,
     ),
     "a bare no ends it too": (["A: {houseno:七栋}是吧", "C no: 不是"], LINE, None),
-    "a yes to a slip is still disputed": (
-        ["A: {houseno:七栋}是吧", "C yes: 嗯对"],
-        changed("3栋", "7栋"),
-        "rival",
+    "a yes to a slip only challenges": (["A: {houseno:七栋}是吧", "C yes: 嗯对"], LINE, "rival"),
+    "digits that stress the right value are no other field": (
+        ["A: {roomno:五二}是吧", "C no: 你漏了个零，{floorno:五零}"],
+        LINE,
+        None,
     ),
     "a misheard echo is the caller's name": (["A: {poi:贵语山居}", "C yes: 对"], LINE, None),
     "a misheard echo moves no division": (["A: {district:月路区}", "C yes: 对"], LINE, None),

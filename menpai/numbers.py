@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
 
+from address_models.caches import brief_cache
 from menpai.language import cue
 
 DEFAULT_SUFFIXES = {
@@ -123,7 +123,7 @@ def digit_by_digit(text: str) -> str:
     return text.translate(_ONE_FOR_ONE)
 
 
-@lru_cache(maxsize=4096)
+@brief_cache(4096)
 def standard_number(text: str, label: str) -> str:
     """The number in digits or letters, with the usual suffix if it was said with none."""
     text = closed_up(text)
@@ -152,7 +152,7 @@ def _unsaid_suffix(number: str, label: str) -> str:
     return DEFAULT_SUFFIXES[label] if is_bare and number.count("-") < 2 else ""
 
 
-@lru_cache(maxsize=4096)
+@brief_cache(4096)
 def is_well_formed(standard: str, label: str = "roadno") -> bool:
     return bool(cue(f"<{label}_value>").fullmatch(standard))
 
@@ -177,7 +177,7 @@ def bare_number(standard: str) -> str:
     return cue(f"(?:(?<=[0-9A-Z])|(?<=<ordinal>))(?:{suffixes})$").sub("", standard)
 
 
-@lru_cache(maxsize=4096)
+@brief_cache(4096)
 def label_by_suffix(text: str) -> str | None:
     """The field that a number's wording settles. 号 and 门 settle none."""
     for label in ("houseno", "cellno", "floorno", "roomno", "village_group"):

@@ -1,8 +1,8 @@
 """Whether an address can be delivered to, and what it lacks if not."""
 
 from collections.abc import Collection
-from functools import lru_cache
 
+from address_models.caches import brief_cache
 from menpai.address import Address
 from menpai.configuration import configuration
 from menpai.evidence import PLACE
@@ -109,12 +109,12 @@ def _present(address: Address) -> set[str]:
 
 
 # These are asked several times of each address.
-@lru_cache(maxsize=256)
+@brief_cache(256)
 def _is_real(value: str) -> bool:
     return not cue("<stand_in>").search(value)
 
 
-@lru_cache(maxsize=256)
+@brief_cache(256)
 def _is_institution(name: str) -> bool:
     return bool(cue(r".<institution>[)）]?$").search(name))
 

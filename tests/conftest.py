@@ -3,7 +3,7 @@ from hypothesis import settings
 
 from menpai_db.archive import Archive
 from tests.running import Server
-from tests.services import Postgres
+from tests.services import Mysql, Postgres
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -39,6 +39,16 @@ def server(tmp_path_factory, bot_cache):
 @pytest.fixture(scope="session")
 def postgres():
     running = Postgres()
+    try:
+        running.start()
+        yield running
+    finally:
+        running.remove()
+
+
+@pytest.fixture(scope="session")
+def mysql():
+    running = Mysql()
     try:
         running.start()
         yield running

@@ -1,4 +1,4 @@
-"""A private PostgreSQL and a private Redis, on loopback."""
+"""A private PostgreSQL, MySQL and Redis, on loopback."""
 
 import os
 import shutil
@@ -10,13 +10,15 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import psycopg2
+import pymysql
 import pytest
 
 from tests.running import eventually, free_port
 
 _FOLDERS = [
-    Path(__file__).parents[1] / ".tools/services/bin",
+    *(Path(__file__).parents[1] / ".tools" / name / "bin" for name in ("services", "mysql")),
     *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True),
+    Path("/usr/sbin"),
 ]
 
 
@@ -70,6 +72,56 @@ class Postgres:
             check=True,
             stdout=subprocess.DEVNULL,
         )
+
+
+class Mysql:
+    """MySQL or MariaDB, whichever is installed, with the worst defaults that a user's may have."""
+
+    def __init__(self):
+        self._program = program("mysqld")
+        self.port = free_port()
+        self._folder = Path(tempfile.mkdtemp(prefix="menpai-mysql-"))
+        self._options = ["--no-defaults", f"--datadir={self._folder / 'data'}"]
+        self._options += ["--user=root"] if os.geteuid() == 0 else []
+        version = subprocess.run([self._program, "--version"], capture_output=True).stdout
+        if b"MariaDB" in version:
+            make = [program("mariadb-install-db"), *self._options]
+            make += ["--auth-root-authentication-method=normal", "--skip-test-db"]
+        else:
+            make = [self._program, *self._options, "--initialize-insecure"]
+        subprocess.run(make, check=True, capture_output=True)
+        self.process = None
+
+    def start(self):
+        options = ["--bind-address=127.0.0.1", f"--port={self.port}", "--loose-mysqlx=OFF"]
+        options += [f"--socket={self._folder / 'socket'}", "--skip-log-bin"]
+        options += ["--innodb-flush-log-at-trx-commit=0", "--innodb-flush-method=nosync"]
+        options += ["--sql-mode=", "--character-set-server=latin1", "--default-time-zone=+08:00"]
+        with (self._folder / "log").open("a") as log:
+            self.process = subprocess.Popen([self._program, *self._options, *options], stderr=log)
+        eventually(self._answers)
+
+    def remove(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+        shutil.rmtree(self._folder)
+
+    def new_database(self, options=""):
+        name = f"d{uuid.uuid4().hex}"
+        self.execute(f"CREATE DATABASE {name} {options}")
+        return f"mysql+pymysql://root@127.0.0.1:{self.port}/{name}"
+
+    def execute(self, statement):
+        with pymysql.connect(host="127.0.0.1", port=self.port, user="root") as connection:
+            cursor = connection.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall()
+
+    def _answers(self):
+        assert self.process.poll() is None, (self._folder / "log").read_text()
+        with suppress(pymysql.OperationalError):
+            return self.execute("SELECT 1")
 
 
 class Redis:

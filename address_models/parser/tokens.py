@@ -3,10 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from address_models.caches import brief_cache
 from address_models.labels import PARSER_LABELS, Span
 from address_models.parser.chart import Node
 
@@ -32,7 +32,7 @@ def tokenise(text: str, cuts: Collection[int] = ()) -> list[Token]:
     ]
 
 
-@lru_cache(maxsize=20_000)
+@brief_cache(20_000)
 def _form(token: str) -> str:
     token = unicodedata.normalize("NFKC", token)
     if token.isdecimal():

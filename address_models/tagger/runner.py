@@ -1,15 +1,14 @@
 """The exported tagger."""
 
 import hashlib
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from cachetools import LRUCache
 from numpy.typing import NDArray
 
 from address_models import onnx_model
+from address_models.caches import IdleCache
 from address_models.tagger.characters import Characters
 from address_models.tagger.context import DISTANCES, Said, distances, extended, pieces, tokens
 from address_models.tagger.decode import Array, Chain
@@ -37,8 +36,7 @@ class Tagger:
         self._chains = {k: Chain(*map(np.array, v)) for k, v in metadata["chains"].items()}
         layers, _, attention_heads, _, size = self._session.get_inputs()[-1].shape
         self._no_past = np.zeros((layers, 2, attention_heads, 0, size), np.float32)
-        self._memories: LRUCache[bytes, _Memory] = LRUCache(_CACHED_BYTES, lambda m: m.nbytes)
-        self._lock = threading.Lock()
+        self._memories: IdleCache[_Memory] = IdleCache(_CACHED_BYTES, lambda m: m.nbytes)
 
     def read(self, turn: Said, window: Sequence[Said] = ()) -> Frame:
         """The frame of `turn`, after the window that `context.after` gave for the turns before."""
@@ -47,8 +45,7 @@ class Tagger:
             window = extended(window, Said(turn.text[start:end], turn.speaker))
             past: list[_Memory] = []
             for count in range(1, len(window)):
-                with self._lock:
-                    memory = self._memories.get(_digest(window[:count]))
+                memory = self._memories.get(_digest(window[:count]))
                 past.append(self._run(window[:count], past)[1] if memory is None else memory)
             scores.append(self._run(window, past)[0])
         return to_frame(turn.text, turn.speaker, scores, self._chains)
@@ -66,8 +63,7 @@ class Tagger:
             "past": np.concatenate([self._no_past, *past], 3),
         }
         scores, memory = self._session.run(None, inputs)
-        with self._lock:
-            self._memories[_digest(window)] = memory
+        self._memories.put(_digest(window), memory)
         return scores.astype(np.float64), memory
 
 

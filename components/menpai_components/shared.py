@@ -4,6 +4,7 @@ from contextvars import ContextVar
 from functools import cache
 from weakref import WeakSet
 
+from address_models.caches import keep_sweeping
 from menpai import CallResult
 from menpai_db.service import CallService
 
@@ -16,4 +17,5 @@ EXTRACTORS: WeakSet[object] = WeakSet()
 
 @cache
 def call_service() -> CallService:
+    keep_sweeping()
     return CallService()

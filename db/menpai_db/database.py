@@ -1,6 +1,7 @@
 """Opening the database, and bringing its tables up to date."""
 
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -19,6 +20,7 @@ from sqlalchemy.engine import URL, Connection, Engine, make_url
 from sqlalchemy.pool import QueuePool
 
 from address_models.replacing import OWNER_ONLY
+from menpai_db import mysql
 
 # Only `create` makes a database, and `read` writes nothing, so it does not migrate one either.
 Access = Literal["create", "change", "read"]
@@ -31,8 +33,14 @@ PATIENCE_SECONDS = 5
 _DEADLOCK = "40P01"
 # Any number will do, so long as every menpai uses the same.
 _MIGRATION_LOCK = 0x6D656E706169
+_MIGRATION_SECONDS = 3600
 _TABLES = {"alembic_version", "calls", "turns", "actions", "addresses"}
 _NOT_OURS = "it was made by a newer menpai or by another program"
+# SQLAlchemy 2.1 would choose another driver for PostgreSQL than 1.4 does.
+_DRIVERS = {
+    "postgresql": "postgresql+psycopg2",
+    **dict.fromkeys(("mysql", "mariadb", "mariadb+pymysql"), "mysql+pymysql"),
+}
 _DRIVER_OPTIONS: dict[str, dict[str, Any]] = {
     "sqlite": {"check_same_thread": False, "timeout": PATIENCE_SECONDS},
     # Without these, a host that has vanished holds a thread for a quarter of an hour.
@@ -42,7 +50,10 @@ _DRIVER_OPTIONS: dict[str, dict[str, Any]] = {
         "keepalives_idle": PATIENCE_SECONDS,
         "keepalives_interval": 1,
     },
+    "mysql": {"connect_timeout": PATIENCE_SECONDS},
 }
+# MySQL's driver can only notice a host that has vanished by a limit on every answer.
+_PROMPT_ANSWERS = {"read_timeout": 3 * PATIENCE_SECONDS, "write_timeout": 3 * PATIENCE_SECONDS}
 
 
 class StorageError(RuntimeError):
@@ -94,19 +105,37 @@ def open_database(url: str, access: Access = "create") -> Engine:
             engine.dispose()
         if access == "read":
             return engine
-    engine = _engine(url, reading=False)
+    # Erasing and migrating may take long over one statement, and calls never do.
+    engine = _engine(url, reading=False, promptly=access == "create")
+    if engine.name != "mysql":
+        _migrate(engine, config)
+        return engine
+    with transaction(engine) as connection:
+        if not mysql.exact_collation(connection):
+            cause = f"it can't tell all ids apart; menpai needs {mysql.OLDEST}, or later"
+            raise StorageError(f"database {engine.url!r}: {cause}")
+    patient = _engine(url, reading=False)
+    try:
+        _migrate(patient, config)
+    finally:
+        patient.dispose()
+    return engine
+
+
+def _migrate(engine: Engine, config: Config) -> None:
     with transaction(engine) as connection:
         # Two processes may start at once.
         if engine.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         elif engine.name == "postgresql":
             connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_MIGRATION_LOCK})")
+        elif not mysql.hold_migration_lock(connection, _MIGRATION_SECONDS):
+            raise StorageError(f"database {engine.url!r}: another menpai is still migrating it")
         config.attributes["connection"] = connection
         try:
             command.upgrade(config, "head")
         except CommandError as error:
             raise StorageError(f"database {engine.url!r}: {_NOT_OURS} ({error})") from error
-    return engine
 
 
 def _check_ours(engine: Engine, config: Config) -> None:
@@ -127,22 +156,39 @@ def transaction(engine: Engine) -> Iterator[Connection]:
     except exc.DBAPIError as error:
         lost_race = isinstance(error, exc.IntegrityError)
         lost_race |= getattr(error.orig, "pgcode", None) == _DEADLOCK
-        # PostgreSQL quotes the row after the first line. A URL's repr hides its password.
-        cause = str(error.orig).partition("\n")[0]
+        lost_race |= error.orig.args[:1] == (mysql.DEADLOCK,)
+        # PostgreSQL quotes the row after the first line, and MySQL an id. A URL hides its password.
+        cause = re.sub("entry .* for key", "entry for key", str(error.orig).partition("\n")[0])
         kind = StaleWriteError if lost_race else StorageError
         raise kind(f"database {engine.url!r}: {cause}") from None
     except exc.TimeoutError:
         raise StorageError(f"database {engine.url!r}: every connection is busy") from None
 
 
-def _engine(url: str, reading: bool) -> Engine:
+def _supported(url: URL) -> URL:
+    url = url.set(drivername=_DRIVERS.get(url.drivername, url.drivername))
+    if url.get_backend_name() in ("sqlite", "postgresql"):
+        return url
+    if url.drivername != "mysql+pymysql":
+        raise StorageError(
+            f"menpai does not support {url.drivername}; the database's URL must begin with "
+            "sqlite://, postgresql:// or mysql://"
+        )
+    if not url.database:
+        raise StorageError(f"database {url!r}: name one, as in mysql://USER@HOST/menpai")
+    # The ?charset=utf8 that many URLs carry has no room for 𠮷.
+    return url.update_query_dict({"charset": "utf8mb4"})
+
+
+def _engine(url: str, reading: bool, promptly: bool = False) -> Engine:
     try:
-        parts = make_url(url)
+        parts = _supported(make_url(url))
         backend = parts.get_backend_name()
-        if parts.drivername == "postgresql":
-            # SQLAlchemy 2.1 would choose another driver than 1.4 does.
-            parts = parts.set(drivername="postgresql+psycopg2")
-        options = _DRIVER_OPTIONS.get(backend, {})
+        options, pooling = _DRIVER_OPTIONS[backend], {}
+        if backend == "mysql":
+            options = options | _PROMPT_ANSWERS if promptly else options
+            # It hangs up on an idle connection, and its usual isolation hides others' commits.
+            pooling = {"pool_pre_ping": True, "isolation_level": "READ COMMITTED"}
         engine = create_engine(
             parts,
             future=True,
@@ -154,6 +200,7 @@ def _engine(url: str, reading: bool) -> Engine:
             pool_size=CONNECTIONS,
             pool_timeout=PATIENCE_SECONDS,
             connect_args={key: value for key, value in options.items() if key not in parts.query},
+            **pooling,
         )
     except (exc.ArgumentError, ValueError) as error:
         example = "sqlite:///calls.db"
@@ -172,6 +219,8 @@ def _engine(url: str, reading: bool) -> Engine:
             event.listen(engine, "connect", _set_up_sqlite)
     elif backend == "postgresql":
         event.listen(engine, "connect", _set_up_postgresql)
+    else:
+        event.listen(engine, "connect", lambda new, _: mysql.set_up(new, PATIENCE_SECONDS, reading))
     return engine.execution_options(postgresql_readonly=True) if reading else engine
 
 

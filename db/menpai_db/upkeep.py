@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import and_, exists, func, or_, select
 from sqlalchemy.engine import Connection, Engine
 
+from address_models.caches import forget
 from menpai_db.database import StorageError, WriteQueue, transaction
 from menpai_db.listing import in_utc
 from menpai_db.tables import actions, addresses, calls, turns
@@ -55,6 +56,7 @@ def _erase(writes: WriteQueue, condition: Any) -> int:
             connection.execute(addresses.delete().where(theirs, unused))
         erased += len(rows)
         if len(rows) < _CALLS_AT_ONCE:
+            forget()
             return erased
         time.sleep(_PAUSE_SECONDS)
 
@@ -69,7 +71,15 @@ def purge(engine: Engine) -> None:
     with transaction(engine.execution_options(isolation_level="AUTOCOMMIT")) as connection:
         if engine.name == "postgresql":
             connection.exec_driver_sql("VACUUM ANALYZE calls, turns, actions, addresses")
-        elif engine.name == "sqlite":
+        elif engine.name == "mysql":
+            # It reports a failure as a row.
+            notes = connection.exec_driver_sql("OPTIMIZE TABLE calls, turns, actions, addresses")
+            if failures := [note for _, _, kind, note in notes if kind.lower() == "error"]:
+                raise StorageError(
+                    f"database {engine.url!r}: its files still hold the erased text "
+                    f"({failures[0]}); run this again"
+                )
+        else:
             connection.exec_driver_sql("VACUUM")
             if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
                 raise StorageError(

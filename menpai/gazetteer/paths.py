@@ -6,9 +6,10 @@ Levels of one path can't contradict each other, and a tie between paths becomes 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
+from address_models.caches import brief_cache
 from menpai.evidence import LISTED, ZONE, Mention
 from menpai.gazetteer.listed import listed
 from menpai.gazetteer.region import Region, home_region, touches
@@ -86,7 +87,7 @@ class Resolution:
 
 
 # One turn derives its address several times, and most turns name no new place.
-@lru_cache(maxsize=256)
+@brief_cache(256)
 def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Resolution:
     """`region` is the deployment's, unless a call has its own."""
     region = home_region() if region is None else region

@@ -3,8 +3,9 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
+from address_models.caches import brief_cache
 from menpai.characters import fold, read_alike, readings
 from menpai.gazetteer.table import LEVELS, Division, gazetteer
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
@@ -68,7 +69,7 @@ def _spell(keys: str, name: str) -> int | None:
     return min(costs, default=None)
 
 
-@lru_cache(maxsize=20_000)
+@brief_cache(20_000)
 def _ways(keys: str, character: str) -> tuple[tuple[int, int], ...]:
     """Each number of leading keys that can stand for the character, with its cost."""
     if keys[0] == character:

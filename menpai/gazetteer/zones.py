@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 import msgspec
 
+from address_models.caches import brief_cache
 from menpai.gazetteer.stated import stated_division
 from menpai.gazetteer.table import Division, Form, gazetteer
 from menpai.language import cue
@@ -28,7 +29,7 @@ class _Table(msgspec.Struct):
     corps: list[str]
 
 
-@lru_cache(maxsize=4096)
+@brief_cache(4096)
 def zone_places(name: str) -> Places:
     """The divisions that it may lie in, each with how sure that is. 高新区 alone has none."""
     if cue("<corps>").fullmatch(name):
@@ -43,7 +44,7 @@ def zone_places(name: str) -> Places:
     return {}
 
 
-@lru_cache(maxsize=4096)
+@brief_cache(4096)
 def is_zone(name: str) -> bool:
     """Though it was labelled a division. 浦东新区 is one, and 高新区 is not 高新区街道."""
     if not (cue("<zone>$").search(name) or (not gazetteer().named(name) and is_in_table(name))):

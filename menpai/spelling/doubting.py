@@ -1,7 +1,6 @@
 """Doubting a name that is far likelier spelled otherwise, such as 闻一西路."""
 
-from functools import lru_cache
-
+from address_models.caches import brief_cache
 from menpai.address import Part
 from menpai.spelling.likelihood import NAMES, rivals
 
@@ -15,7 +14,7 @@ def doubt_spelling(part: Part) -> None:
         part.doubt("spelling")
 
 
-@lru_cache(maxsize=4096)
+@brief_cache(4096)
 def _usual(name: str) -> str | None:
     likeliest = max(rivals(name, attested=True), key=lambda rival: rival.odds, default=None)
     return likeliest.name if likeliest and likeliest.odds >= _FAR_LIKELIER else None

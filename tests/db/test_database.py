@@ -16,6 +16,8 @@ def test_the_migrations_make_exactly_the_tables(db_url):
     open_database(db_url).dispose()
     with transaction(open_database(db_url)) as connection:
         ours = {"include_name": lambda name, *_: name != "sqlite_sequence"}
+        # MySQL has types of its own, which test_mysql.py holds.
+        ours["compare_type"] = connection.dialect.name != "mysql"
         assert compare_metadata(MigrationContext.configure(connection, opts=ours), metadata) == []
 
 
@@ -37,6 +39,10 @@ def test_a_newer_database_is_refused(db_url):
     ("url", "cause"),
     [
         ("calls.db", "SQLAlchemy URL"),
+        ("mssql+pyodbc://menpai@127.0.0.1/calls", "does not support mssql"),
+        ("oracle://menpai@127.0.0.1/calls", "does not support oracle"),
+        ("mysql+mysqldb://menpai@127.0.0.1/calls", "does not support mysql.mysqldb"),
+        ("mysql://menpai@127.0.0.1", "name one"),
         ("sqlite://", "must be a file"),
         ("sqlite:///{}/missing/calls.db", "unable to open"),
         ("sqlite:///{}/notes.txt", "not a database"),
@@ -49,9 +55,10 @@ def test_a_database_that_cannot_be_opened(tmp_path, url, cause):
     assert (tmp_path / "notes.txt").read_text() == "notes " * 100
 
 
-def test_a_database_that_is_down_is_named_without_its_password():
+@pytest.mark.parametrize("kind", ["postgresql", "mysql", "mariadb"])
+def test_a_database_that_is_down_is_named_without_its_password(kind):
     with pytest.raises(StorageError, match="refused") as raised:
-        open_database(f"postgresql://menpai:hunter2@127.0.0.1:{free_port()}/calls")
+        open_database(f"{kind}://menpai:hunter2@127.0.0.1:{free_port()}/calls")
     assert "hunter2" not in str(raised.value)
 
 
@@ -65,6 +72,6 @@ def test_processes_that_start_at_once_migrate_once(db_url):
 
 def test_reading_cannot_write(db_url):
     open_database(db_url).dispose()
-    refused = pytest.raises(StorageError, match=r"read-?only")
+    refused = pytest.raises(StorageError, match=r"(?i)read.?only")
     with refused, transaction(open_database(db_url, "read")) as connection:
         connection.exec_driver_sql("DELETE FROM calls")

@@ -7,15 +7,19 @@ from contextlib import closing
 import pytest
 from alembic import command
 from alembic.config import Config
-from sqlalchemy import MetaData, create_engine
+from sqlalchemy import JSON, MetaData, create_engine, event
 from sqlalchemy.pool import NullPool
 
 from menpai.call.assemble import assemble
 from menpai.call.state import load
 from menpai.call.step import summarise
 from menpai_db.archive import Archive
+from menpai_db.tables import metadata
 from tests.db.make_release_fixture import RELEASES, gist, send
 
+JSON_COLUMNS = {
+    c.name for table in metadata.tables.values() for c in table.c if isinstance(c.type, JSON)
+}
 ADDED = dict.fromkeys(("doubts", "missing", "meta"))
 # An address no longer ends a hand-over; a person does.
 CHANGED = {"handed over": {"status": "handed_over"}}
@@ -37,7 +41,7 @@ def stored(release, db_url, tmp_path):
     copy = f"sqlite:///{shutil.copy(release, tmp_path / 'calls.db')}"
     tables = contents(copy)
     if db_url != copy:
-        load_into_postgresql(db_url, tables)
+        load_into_server(db_url, tables)
     return contents(db_url)
 
 
@@ -53,6 +57,13 @@ def connected(url):
 
 def tables_of(connection):
     found = MetaData()
+
+    @event.listens_for(found, "column_reflect")
+    def read_json(_inspector, _table, column):
+        # MySQL keeps these as text.
+        if column["name"] in JSON_COLUMNS:
+            column["type"] = JSON()
+
     found.reflect(connection)
     return found.sorted_tables
 
@@ -68,16 +79,20 @@ def contents(url):
         }
 
 
-def load_into_postgresql(url, tables):
+def load_into_server(url, tables):
     config = Config()
     config.set_main_option("script_location", "menpai_db:migrations")
     with connected(url) as connection:
+        if connection.dialect.name == "mysql":
+            # The first release could store no Chinese in a database with another.
+            connection.exec_driver_sql("ALTER DATABASE CHARACTER SET utf8mb4")
         config.attributes["connection"] = connection
         command.upgrade(config, tables.pop("alembic_version")[0]["version_num"])
         for table in tables_of(connection):
             if table.name in tables:
                 connection.execute(table.insert(), tables[table.name])
-        connection.exec_driver_sql("SELECT setval('addresses_id_seq', max(id)) FROM addresses")
+        if connection.dialect.name == "postgresql":
+            connection.exec_driver_sql("SELECT setval('addresses_id_seq', max(id)) FROM addresses")
 
 
 def as_far_as(old, new):
@@ -150,6 +165,13 @@ def test_each_call_goes_on(service, expected):
         send(service, call["call_id"], call["next"])
     reached = {call["call_id"]: gist(service.result(call["call_id"])) for call in expected}
     assert reached == {c["call_id"]: c["after"] | CHANGED.get(c["call_id"], {}) for c in expected}
+
+
+def test_an_address_keeps_its_order(service, expected):
+    for call in expected:
+        result = service.result(call["call_id"])
+        for key in "address", "fields":
+            assert list(result[key]) == list(call["result"][key])
 
 
 def test_every_stored_result_has_meta(service, db_url):

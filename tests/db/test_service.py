@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
@@ -124,3 +125,26 @@ def test_text_stays_text(service):
     text = "'); DROP TABLE calls; -- %s :name"
     assert service.converse(text, text, text) == service.result(text)
     assert service.result(text)["turns"][0]["text"] == text
+
+
+def test_ids_that_differ_in_any_way_are_different_calls_and_turns(service):
+    ids = ["aB3x", "ab3X", "ab3X ", "ａｂ３Ｘ", "àb3X", "𠮷", "𩸽"]
+    for number, call_id in enumerate(ids):
+        service.hear(call_id, "t", f"深圳南山区科苑路{number + 1}号", "caller")
+        service.hear("one", call_id, call_id, "agent")
+        service.edit("one", call_id, "note", call_id)
+    assert [turn["text"] for turn in service.result("one")["turns"]] == ids
+    assert service.erase(ids[0]) == 1
+    left = {call.call_id: call.result["address"].get("roadno") for call in service.results()}
+    assert left == {"one": None} | {ids[n]: f"{n + 1}号" for n in range(1, len(ids))}
+
+
+def test_long_and_rare_text_and_a_fine_time_come_back_as_they_were(service):
+    began_at = datetime(2026, 3, 1, 9, 30, 0, 600_001, timezone(timedelta(hours=8)))
+    about = records.About(began_at, {"备注": "𠮷" * 9990, "z": "\\", "a": "😀"})
+    stored = service.hear("c", "1", "𠮷" * 2000, "caller", about).result
+    service.hear("c", "2", ADDRESS, "caller")
+    (call,) = service.results()
+    assert service.result("c")["turns"][:1] == stored["turns"] and call.created_at == began_at
+    assert list(call.result["meta"].items()) == list(about.meta.items())
+    assert "".join(call.result["address"].values()) == ADDRESS

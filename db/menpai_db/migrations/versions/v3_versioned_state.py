@@ -9,6 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from menpai_db.migrations.steps import add_column
+
 revision = "3"
 down_revision = "2"
 
@@ -34,7 +36,7 @@ _SENTENCES = {
 
 
 def upgrade() -> None:
-    op.add_column("turns", sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()))
+    add_column("turns", sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()))
     connection = op.get_bind()
     one_turn = _turns.update().where(
         _turns.c.call_id == sa.bindparam("call"), _turns.c.position == sa.bindparam("at")

@@ -1,7 +1,7 @@
 """Signed tokens: JSON Web Tokens that name a role and a call, and that expire."""
 
 import time
-from typing import Literal
+from typing import Any, Literal
 
 import jwt
 import msgspec
@@ -14,10 +14,24 @@ Role = Literal["caller", "agent", "service"]
 _ALGORITHM = "HS256"
 # So that another program's token, signed with the same secret, opens nothing here.
 _AUDIENCE = "menpai"
+# How far the clock of the backend that signs a token may be ahead of ours.
+CLOCK_SECONDS = 60
+# menpai reads neither claim, and many libraries write a number in them.
+_CHECKS: Any = {"require": ["exp"], "verify_sub": False, "verify_jti": False}
+_CAUSES: dict[type[Exception], str] = {
+    jwt.ExpiredSignatureError: "the token has expired",
+    jwt.ImmatureSignatureError: (
+        f"the token's `iat` or `nbf` is over {CLOCK_SECONDS} seconds ahead; check both "
+        "machines' clocks, and that times are in seconds"
+    ),
+    jwt.InvalidSignatureError: "the token was not signed with this server's MENPAI_SECRET",
+    jwt.InvalidAlgorithmError: f"the token must be signed with {_ALGORITHM}",
+    jwt.InvalidAudienceError: f"the token's `aud` must be {_AUDIENCE!r}",
+}
 
 
 class TokenError(ValueError):
-    """A token that was not signed with this secret, or has expired."""
+    """A token that opens nothing. The message names the cause."""
 
 
 class Grant(msgspec.Struct, frozen=True):
@@ -44,13 +58,14 @@ def issue(secret: str, role: Role, call_id: str | None, seconds: int) -> str:
 def verify(secret: str, token: str) -> Grant:
     try:
         claims = jwt.decode(
-            token, secret, [_ALGORITHM], audience=_AUDIENCE, options={"require": ["exp"]}
+            token, secret, [_ALGORITHM], _CHECKS, audience=_AUDIENCE, leeway=CLOCK_SECONDS
         )
         grant = msgspec.convert(claims, Grant)
-    except jwt.ExpiredSignatureError:
-        raise TokenError("the token has expired") from None
-    except (jwt.InvalidTokenError, ValueError):
-        raise TokenError("the token is not valid") from None
+    except (jwt.InvalidTokenError, msgspec.ValidationError, ValueError) as error:
+        raise TokenError(_CAUSES.get(type(error), f"the token is not valid: {error}")) from None
+    # The allowance for clocks gives no token a longer life.
+    if grant.expires is not None and grant.expires <= time.time():
+        raise TokenError(_CAUSES[jwt.ExpiredSignatureError])
     if (grant.role == "service") != (grant.call is None):
         raise TokenError("the token must name a call, unless it is a service token")
     return grant

@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 import sys
+import threading
 import warnings
 from contextlib import suppress
 from typing import Annotated
@@ -16,8 +17,9 @@ from menpai_cli.output import complain, fail, require
 
 # More would never be used: a server has that many turns in hand at most.
 _MOST_WORKERS = 8
+_LONGEST_EXIT_SECONDS = 3
 
-Workers = Annotated[
+WorkerCount = Annotated[
     int,
     typer.Option(
         min=0, max=_MOST_WORKERS, help="Processes that run the engine. With 0, the server does."
@@ -26,7 +28,10 @@ Workers = Annotated[
 
 
 def serve(
-    host: Host = DEFAULT_HOST, port: Port = DEFAULT_PORT, db: Database = None, workers: Workers = 2
+    host: Host = DEFAULT_HOST,
+    port: Port = DEFAULT_PORT,
+    db: Database = None,
+    workers: WorkerCount = 2,
 ) -> None:
     """Run the bot, the sidebar, the API and the demo page."""
     require("bot", "rasa", "prometheus_client")
@@ -63,6 +68,14 @@ def serve(
         from rasa_bot import server
 
         server.serve(listener, engines, lambda: typer.echo(f"menpai is ready at {address}"))
+    _bound_the_exit()
+
+
+def _bound_the_exit() -> None:
+    """Python waits for every thread, and one may be held by a database that has frozen."""
+    timer = threading.Timer(_LONGEST_EXIT_SECONDS, os._exit, [0])
+    timer.daemon = True
+    timer.start()
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -1,11 +1,8 @@
 """Batches of work done here, in other processes or on a Dask cluster, and given back in order."""
 
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -22,6 +19,8 @@ Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
 _CONNECTING_SECONDS = 10
+# Many times what a batch takes. One that really takes longer is done here, and nothing is lost.
+STALL_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -67,30 +66,34 @@ def working(count: int, scheduler: str | None) -> Iterator[Workers]:
 
 @contextmanager
 def _processes(count: int) -> Iterator[Workers]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
+    from concurrent.futures import BrokenExecutor
+    from concurrent.futures import TimeoutError as FutureTimeoutError
 
-    # A fork would copy the database's connections and the whole file.
-    pool = ProcessPoolExecutor(count, get_context("spawn"), _follow_parent)
+    from menpai.processes import Processes
+
+    pool = Processes(count)
+
+    def start(work: Callable[..., Any], tasks: list[Any]) -> Callable[[], Any]:
+        given_to, answer = pool, pool.submit(partial(work, tasks))
+
+        def wait() -> Any:
+            nonlocal pool
+            if given_to is pool:
+                with suppress(FutureTimeoutError):
+                    return answer.result(STALL_SECONDS)
+                complain("a worker has stalled, so its work is done here and others are started")
+                pool.kill()
+                pool = Processes(count)
+            return work(tasks)
+
+        return wait
+
     try:
-        yield Workers(lambda work, tasks: pool.submit(work, tasks).result, lambda: 2 * count)
+        yield Workers(start, lambda: 2 * count)
     except BrokenExecutor as error:
         raise InputError("a worker was ended, perhaps for memory; try fewer --workers") from error
     finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker does not outlive one that was killed."""
-    from multiprocessing import parent_process
-
-    def wait() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
+        pool.kill()
 
 
 @contextmanager

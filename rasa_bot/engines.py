@@ -1,90 +1,138 @@
 """Processes that run the engine, so that it does not share one interpreter's lock with Rasa.
 
-They hold no call. Whatever one can't do promptly is done in the server's own process instead.
+They hold no call. Whatever one can't do promptly is done in the server's own process instead, so
+no turn waits for a worker that is starting, busy, stalled or dead.
 """
 
 import logging
-import signal
 import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import TimeoutError as FutureTimeoutError
 from contextlib import suppress
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from address_models.caches import keep_sweeping
 from menpai.call.step import warm_up
+from menpai.processes import Processes
+from menpai_components import metrics
 
 Outcome = TypeVar("Outcome")
 
 # Several times what a queue of ordinary turns takes, so only a very long turn is not waited for.
-_PATIENCE_SECONDS = 0.2
+QUEUE_SECONDS = 0.2
+ANSWER_SECONDS = 1
+# A worker that takes this long over one turn, or over loading the models, has stalled.
+STALL_SECONDS = 10
+START_SECONDS = 120
+ROUND_SECONDS = 1
 
 
 class Engines:
     def __init__(self, count: int) -> None:
         self._workers = [_Worker() for _ in range(count)]
+        self._closed = threading.Event()
+        self._watch = threading.Thread(target=self._keep_watch, daemon=True)
+        self._watch.start()
+        metrics.WORKERS.set_function(self.count_ready)
 
     def __enter__(self) -> "Engines":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._closed.set()
+        self._watch.join(STALL_SECONDS)
         for worker in self._workers:
-            worker.close()
+            worker.kill()
+
+    def count_ready(self) -> int:
+        return sum(worker.is_ready for worker in self._workers)
 
     def run(self, call_id: str, work: Callable[[], Outcome]) -> Outcome:
         """`work` must pickle, and have no effect but its outcome, since it may be run twice."""
-        if not self._workers:
-            return work()
-        # A call keeps to one worker, whose caches hold its last address.
-        outcome = self._workers[hash(call_id) % len(self._workers)].attempt(work)
-        # An error is raised again here, with a traceback that the log can show.
-        return work() if outcome is None else outcome
+        if self._workers:
+            # A call keeps to one worker, whose caches hold its earlier turns.
+            worker = self._workers[hash(call_id) % len(self._workers)]
+            # The work's own error is raised again below, with a traceback that the log can show.
+            with suppress(Exception):
+                return worker.run(work)
+        return work()
+
+    def _keep_watch(self) -> None:
+        while not self._closed.wait(ROUND_SECONDS):
+            for worker in self._workers:
+                # With no room for another process, the next round tries again.
+                with suppress(OSError):
+                    worker.look_after()
 
 
 class _Worker:
-    """ProcessPoolExecutor would add two threads to each hand-over, and dies with any one worker."""
+    """One process, which is given one thing at a time."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._start()
 
-    def attempt(self, work: Callable[[], Outcome]) -> Outcome | None:
-        if not self._lock.acquire(timeout=_PATIENCE_SECONDS):
-            return None
+    @property
+    def is_ready(self) -> bool:
+        return self._overdue is None
+
+    def run(self, work: Callable[[], Outcome]) -> Outcome:
+        if not (self.is_ready and self._lock.acquire(timeout=QUEUE_SECONDS)):
+            raise TimeoutError
         try:
-            self._pipe.send(work)
-            outcome: Outcome | None = self._pipe.recv()
-        except (EOFError, OSError):
-            logging.getLogger("menpai").error("A worker has ended, so another is being started")
-            self._pipe.close()
-            with suppress(OSError):
-                self._start()
-            return None
+            if not self.is_ready:
+                raise TimeoutError
+            return self._ask(work).result(0)
         finally:
             self._lock.release()
-        return outcome
 
-    def close(self) -> None:
-        # Never released, or a late turn would start another worker and the exit would wait for it.
-        self._lock.acquire()
-        self._pipe.close()
+    def look_after(self) -> None:
+        if not self._lock.acquire(blocking=False):
+            return
+        try:
+            if self._overdue is None:
+                # So that one that stalls or dies while idle is found before a caller finds it.
+                self._ask(bool)
+            elif not self._overdue.done():
+                if time.monotonic() > self._deadline:
+                    self._replace("stalled")
+            elif isinstance(self._overdue.exception(), BrokenExecutor):
+                self._replace("ended")
+            else:
+                self._overdue = None
+        finally:
+            self._lock.release()
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def _ask(self, work: Callable[[], Outcome]) -> Future[Outcome]:
+        answer: Future[Outcome] = Future()
+        try:
+            answer = self._process.submit(work)
+        except BrokenExecutor as error:
+            answer.set_exception(error)
+        with suppress(FutureTimeoutError):
+            if not isinstance(answer.exception(ANSWER_SECONDS), BrokenExecutor):
+                return answer
+        self._overdue, self._deadline = answer, time.monotonic() + STALL_SECONDS
+        return answer
+
+    def _replace(self, cause: str) -> None:
+        self.kill()
+        self._start()
+        logging.getLogger("menpai").error("A worker has %s, so another is being started", cause)
+        metrics.REPLACED.labels(cause).inc()
 
     def _start(self) -> None:
-        context = get_context("spawn")
-        self._pipe, theirs = context.Pipe()
-        with theirs:
-            context.Process(target=_work, args=[theirs]).start()
+        self._process = Processes(1)
+        # What it has yet to finish. Until then it is given nothing else.
+        self._overdue: Future[Any] | None = self._process.submit(_prepare)
+        self._deadline = time.monotonic() + START_SECONDS
 
 
-def _work(pipe: Connection) -> None:
-    """It ends when the server's end of the pipe closes, however the server ended."""
-    # A terminal and systemd signal every process, and the turns in hand must still be answered.
-    for stop in signal.SIGINT, signal.SIGTERM:
-        signal.signal(stop, signal.SIG_IGN)
+def _prepare() -> None:
+    keep_sweeping()
     warm_up()
-    with suppress(EOFError, OSError):
-        while True:
-            work, outcome = pipe.recv(), None
-            with suppress(Exception):
-                outcome = work()
-            pipe.send(outcome)

@@ -16,6 +16,7 @@ from menpai_db.service import CallService, Update
 
 POLL_SECONDS = 1
 _READY_PATIENCE_SECONDS = 2
+_TRIAL_TURN = "文三路8号"
 
 
 class Desk:
@@ -32,11 +33,11 @@ class Desk:
         self._probe: asyncio.Task[bool] | None = None
 
     async def is_ready(self) -> bool:
-        """Anyone may ask, so all who ask within a round share one write to the database."""
-        self._probe = self._probe or asyncio.create_task(asyncio.to_thread(self._can_write))
+        """Anyone may ask, so all who ask within a round share one trial turn."""
+        self._probe = self._probe or asyncio.create_task(self._can_take_a_turn())
         with suppress(asyncio.TimeoutError):
-            can_write = await asyncio.wait_for(asyncio.shield(self._probe), _READY_PATIENCE_SECONDS)
-            return can_write and not self.workers.stopping
+            can_take = await asyncio.wait_for(asyncio.shield(self._probe), _READY_PATIENCE_SECONDS)
+            return can_take and not self.workers.stopping
         return False
 
     async def close(self) -> None:
@@ -50,10 +51,12 @@ class Desk:
         # SQLite then folds its write-ahead log into the file.
         self.service.close()
 
-    def _can_write(self) -> bool:
+    async def _can_take_a_turn(self) -> bool:
+        """By the way that a real one goes: a thread, the engine and a write."""
         try:
-            self.service.check()
-        except StorageError as error:
+            await self.workers.run(self.service.preview, "probe", _TRIAL_TURN, "caller")
+            await self.workers.run(self.service.check)
+        except Exception as error:
             logs.report(error)
             return False
         return True

@@ -18,4 +18,6 @@ LATENCY = Histogram(
 SOCKETS = Gauge("menpai_open_sockets", "Open sockets", ["route"], registry=REGISTRY)
 DROPPED = Counter("menpai_dropped_sockets", "Sockets cut off", ["cause"], registry=REGISTRY)
 CALLS = Gauge("menpai_calls_in_memory", "Calls with a sidebar or a request", registry=REGISTRY)
+WORKERS = Gauge("menpai_ready_workers", "Worker processes that answer", registry=REGISTRY)
+REPLACED = Counter("menpai_replaced_workers", "Workers replaced", ["cause"], registry=REGISTRY)
 REDIS = Gauge("menpai_redis_connected", "1 while Redis is reached", registry=REGISTRY)

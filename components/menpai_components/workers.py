@@ -11,7 +11,8 @@ from menpai_db.database import CONNECTIONS, PATIENCE_SECONDS
 
 Outcome = TypeVar("Outcome")
 
-_LONGEST_STOP_SECONDS = 20
+# Longer than all of the database's own waits in one request.
+LONGEST_WORK_SECONDS = 20
 
 
 class Workers:
@@ -30,7 +31,12 @@ class Workers:
                 raise BusyError("the server is busy; send this again")
             return work(*arguments)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, unless_late)
+        running = asyncio.get_running_loop().run_in_executor(self._threads, unless_late)
+        try:
+            return await asyncio.wait_for(running, LONGEST_WORK_SECONDS)
+        except asyncio.TimeoutError:
+            # A frozen database holds the thread. If it commits after all, a resend finds that.
+            raise BusyError("the server is taking too long; send this again") from None
 
     async def to_the_end(self, request: Coroutine[Any, Any, Outcome]) -> Outcome:
         """Even if its sender hangs up, so that what is committed is also published."""
@@ -46,4 +52,4 @@ class Workers:
     async def finish(self) -> None:
         self.stopping = True
         if self._in_hand:
-            await asyncio.wait(self._in_hand, timeout=_LONGEST_STOP_SECONDS)
+            await asyncio.wait(self._in_hand, timeout=LONGEST_WORK_SECONDS)

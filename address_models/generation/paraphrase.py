@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -107,17 +108,12 @@ class Paraphraser:
         level.requests += 1
         prompt = level.prompt(original)
         request = fingerprint(self._endpoint.model, self._seed, prompt)
-        reply = cached = self._replies.get(request)
         try:
-            if reply is None:
-                reply = self._endpoint.complete(prompt, self._seed)
-                self._replies.keep(request, reply)
-            rewrites = _read(reply)[: level.count]
+            rewrites = self._answer(request, prompt)[: level.count]
         except RequestError as error:
             cause = "malformed reply" if isinstance(error, ReplyError) else "request failed"
             level.dropped[cause] += level.count
-            # A cached failure says nothing of the server now, and would stop every later run.
-            self._failures = self._failures + 1 if cached is None else 0
+            self._failures += 1
             if self._failures >= MOST_FAILURES_IN_A_ROW:
                 summary = f"{self._failures} requests in a row failed; the last: {error}"
                 raise EndpointError(summary) from None
@@ -125,6 +121,14 @@ class Paraphraser:
         self._failures = 0
         level.dropped["not given"] += level.count - len(rewrites)
         return [tuple(" ".join(sentence.split()) for sentence in each) for each in rewrites]
+
+    def _answer(self, request: str, prompt: str) -> Sequence[Sequence[str]]:
+        """Only a reply that can be read is kept, so that a later run asks for the others again."""
+        with suppress(ReplyError):
+            return _read(self._replies.get(request) or "")
+        rewrites = _read(reply := self._endpoint.complete(prompt, self._seed))
+        self._replies.keep(request, reply)
+        return rewrites
 
 
 def _read(reply: str) -> Sequence[Sequence[str]]:

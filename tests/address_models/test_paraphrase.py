@@ -66,6 +66,7 @@ def waits(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     clock = SimpleNamespace(sleep=noted.append, time=time.time)
     monkeypatch.setattr("urllib3.util.retry.time", clock)
+    monkeypatch.setattr("address_models.generation.endpoint.time", clock)
     return noted
 
 
@@ -203,6 +204,9 @@ def test_only_failures_in_a_row_stop_the_run(llm):
         (Raw(401, f"wrong key {KEY}"), "refused the key"),
         (Raw(404, f"nothing here for {KEY}"), "model's name, 'small'"),
         (Raw(400, "Model Not Exist"), "model's name, 'small'"),
+        (Raw(429, '{"error": {"code": "insufficient_quota"}}'), "out of credit"),
+        (Raw(429, '{"error": {"code": "1113", "message": "余额不足"}}'), "out of credit"),
+        (Raw(402, "Payment Required"), "out of credit"),
         (Raw(307, headers=[("Location", "/elsewhere")]), "check the URL"),
     ],
 )
@@ -251,11 +255,23 @@ def test_a_stopped_run_goes_on_from_its_cache(llm, tmp_path):
     assert KEY.encode() not in cache.read_bytes()
 
 
-def test_cached_malformed_replies_do_not_stop_the_next_run(llm, tmp_path):
-    templates, cache = distinct(MOST_FAILURES_IN_A_ROW + 1), tmp_path / "replies.jsonl"
-    with pytest.raises(EndpointError):
-        paraphraser(llm, "嗯", cache=cache).templates(templates)
-    assert paraphraser(llm, GOOD, cache=cache).templates(templates) == NEW
+def cut_off(content):
+    choice = {"message": {"content": content}, "finish_reason": "length"}
+    return Raw(200, json.dumps({"choices": [choice]}))
+
+
+@pytest.mark.parametrize("reply", ["", " \n", "嗯", cut_off(None), cut_off(json.dumps(GOOD[:1]))])
+def test_a_reply_that_is_empty_cut_off_or_unreadable_is_asked_for_again(llm, tmp_path, reply):
+    cache = tmp_path / "replies.jsonl"
+    assert paraphraser(llm, reply, cache=cache).templates([TEMPLATE]) == []
+    assert cache.read_bytes() == b""
+    assert paraphraser(llm, GOOD, cache=cache).templates([TEMPLATE]) == NEW
+
+
+def test_an_empty_reply_in_an_earlier_runs_cache_is_asked_for_again(llm, tmp_path):
+    paraphraser(llm, GOOD, cache=(cache := tmp_path / "replies.jsonl")).templates([TEMPLATE])
+    cache.write_text(json.dumps(json.loads(cache.read_bytes()) | {"reply": ""}))
+    assert paraphraser(llm, GOOD, cache=cache).templates([TEMPLATE]) == NEW
 
 
 def test_another_file_is_not_taken_for_a_cache(llm, tmp_path):

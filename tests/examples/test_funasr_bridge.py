@@ -5,114 +5,185 @@ import json
 import sys
 import uuid
 import wave
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pytest
 import websockets
 
+from tests.examples.funasr import Cpp, Python, expired_certificate
+from tests.running import turn
+
 BRIDGE = Path(__file__).parents[2] / "examples" / "funasr_bridge.py"
-SAMPLES = bytes(range(256)) * 30
+SECONDS, PITCH = 0.5, 440
 SENTENCES = ["我在长沙岳麓区。", "枫林三路208号。"]
-
-
-def heard(mode, text, is_final=False):
-    return {"mode": f"2pass-{mode}", "wav_name": "call", "text": text, "is_final": is_final}
-
-
-# The C++ server marks only its last message, and the Python one every sentence.
-CPP = [
-    heard("online", "我在"),
-    heard("online", "长沙月露区"),
-    heard("offline", SENTENCES[0]),
-    heard("offline", "。"),
-    heard("online", "风林"),
-    heard("offline", SENTENCES[1], is_final=True),
+SCRIPT = [
+    ("online", "我在"),
+    ("online", "长沙月露区"),
+    ("offline", SENTENCES[0]),
+    ("offline", "。"),
+    ("online", "风林"),
+    ("offline", SENTENCES[1]),
 ]
-PYTHON = [{**m, "is_final": m["mode"] == "2pass-offline"} for m in CPP] + [{"is_end": True}]
+both_servers = pytest.mark.parametrize("kind", [Cpp, Python])
 
 
-def recording(folder, channels=1):
+def recording(folder, channels=1, rate=8000):
+    tone = 8000 * np.sin(2 * np.pi * PITCH * np.arange(rate * SECONDS) / rate)
     with wave.open(str(folder / "call.wav"), "wb") as audio:
-        audio.setparams((channels, 2, 8000, 0, "NONE", ""))
-        audio.writeframes(SAMPLES)
+        audio.setparams((channels, 2, rate, 0, "NONE", ""))
+        audio.writeframes(tone.astype("<i2").tobytes())
     return folder / "call.wav"
 
 
-def url_of(listening):
-    return f"ws://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
+def url_of(listening, scheme="ws"):
+    return f"{scheme}://127.0.0.1:{listening.sockets[0].getsockname()[1]}"
 
 
 class Rig:
-    """The mock FunASR, and a wire to the server that can lose the answer to the first sentence."""
+    """A mock FunASR, and a wire to the server that can lose the answer to the first sentence."""
 
-    def __init__(self, server, messages, loses_an_answer=False):
-        path = f"/webhooks/address/assist/{uuid.uuid4()}"
-        self.assist_url = f"ws://127.0.0.1:{server.port}{path}"
-        self.messages, self.loses_an_answer = messages, loses_an_answer
-        self.received, self.turns = [], []
-        self.answered = asyncio.Event()
-
-    async def funasr(self, socket):
-        while not self.received or self.received[-1] != json.dumps({"is_speaking": False}):
-            self.received.append(await socket.recv())
-        for message in self.messages:
-            self.answered.clear()
-            await socket.send(json.dumps(message))
-            if "text" in message:
-                await self.answered.wait()
-        await socket.wait_closed()
+    def __init__(self, server, funasr, loses_an_answer=False, tls=None):
+        self.server, self.call_id = server, str(uuid.uuid4())
+        self.funasr, self.loses_an_answer, self.tls = funasr, loses_an_answer, tls
+        self.turns, self.ends = [], []
 
     async def wire(self, bridge):
-        async with websockets.connect(self.assist_url) as server:
+        async with self.server.connect(self.call_id, "assist") as server:
             await bridge.send(await server.recv())
-            async for frame in bridge:
-                self.turns.append(json.loads(frame))
-                await server.send(frame)
-                answer = await server.recv()
-                if self.loses_an_answer and self.turns[-1]["final"]:
-                    self.loses_an_answer = False
-                    return
-                await bridge.send(answer)
-                self.answered.set()
+            with suppress(websockets.ConnectionClosed):
+                async for data in bridge:
+                    if (frame := json.loads(data))["type"] == "end":
+                        self.ends.append(len(self.turns))
+                        await bridge.send(json.dumps({"type": "state", "id": frame["id"]}))
+                        continue
+                    self.turns.append(frame)
+                    await server.send(data)
+                    answer = await server.recv()
+                    if self.loses_an_answer and frame["final"]:
+                        self.loses_an_answer = False
+                        return
+                    await bridge.send(answer)
+                    self.answers.release()
 
-    async def run(self, *arguments, stdin=b""):
+    def run(self, *arguments, stdin=b"", is_live=False):
+        outcome = asyncio.run(self._run(list(map(str, arguments)), stdin, is_live))
+        self.result = self.server.talk(self.call_id, route="assist")[0]["result"]
+        self.stored = [each["text"] for each in self.result["turns"]]
+        return outcome
+
+    async def _run(self, arguments, stdin, is_live):
+        self.answers = asyncio.Semaphore(0)
+        self.funasr.pause = lambda: asyncio.wait_for(self.answers.acquire(), 60)
+        options = {"subprotocols": ["binary"], "ssl": self.tls}
         async with (
-            websockets.serve(self.funasr, "127.0.0.1", 0, subprotocols=["binary"]) as funasr,
+            websockets.serve(self.funasr.serve, "127.0.0.1", 0, **options) as funasr,
             websockets.serve(self.wire, "127.0.0.1", 0) as wire,
         ):
-            command = [sys.executable, BRIDGE, url_of(funasr), url_of(wire), *arguments]
+            urls = url_of(funasr, "wss" if self.tls else "ws"), url_of(wire)
             pipe = asyncio.subprocess.PIPE
-            process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stderr=pipe)
-            _, errors = await asyncio.wait_for(process.communicate(stdin), 120)
-            self.answered.set()
-        async with websockets.connect(self.assist_url) as socket:
-            self.result = json.loads(await socket.recv())["result"]
-        return process.returncode, errors.decode()
+            process = await asyncio.create_subprocess_exec(
+                sys.executable, BRIDGE, *urls, *arguments, stdin=pipe, stderr=pipe
+            )
+            process.stdin.write(stdin)
+            if not is_live:
+                process.stdin.close()
+            errors = await asyncio.wait_for(process.stderr.read(), 120)
+            return await process.wait(), errors.decode()
 
 
-@pytest.mark.parametrize("messages", [CPP, PYTHON], ids=["cpp", "python"])
-def test_increments_are_previews_and_corrected_sentences_are_turns(server, tmp_path, messages):
-    rig = Rig(server, messages)
-    assert asyncio.run(rig.run(recording(tmp_path))) == (0, "")
-    assert json.loads(rig.received[0]).items() >= {"mode": "2pass", "audio_fs": 8000}.items()
-    assert b"".join(rig.received[1:-1]) == SAMPLES
-    previews = [turn["text"] for turn in rig.turns if not turn["final"]]
+@both_servers
+def test_increments_are_previews_and_corrected_sentences_are_turns(server, tmp_path, kind):
+    rig = Rig(server, kind(SCRIPT))
+    assert rig.run(recording(tmp_path)) == (0, "")
+    previews = [each["text"] for each in rig.turns if not each["final"]]
     assert previews == ["我在", "我在长沙月露区", "", "风林"]
-    assert [turn["text"] for turn in rig.result["turns"]] == SENTENCES
+    assert rig.stored == SENTENCES and rig.ends == [len(rig.turns)]
+    assert rig.result["formatted"] == "湖南省长沙市岳麓区枫林三路208号"
+
+
+@both_servers
+@pytest.mark.parametrize("rate", [8000, 16_000, 44_100])
+def test_the_model_hears_the_audio_at_its_true_length_and_pitch(server, tmp_path, kind, rate):
+    rig = Rig(server, funasr := kind(SCRIPT[2:]))
+    assert rig.run(recording(tmp_path, rate=rate), "--keep-open") == (0, "")
+    assert funasr.seconds_heard == SECONDS and rig.ends == []
+    assert np.abs(np.fft.rfft(np.frombuffer(funasr.audio, "<i2"))).argmax() == PITCH * SECONDS
+
+
+@both_servers
+def test_a_slow_model_is_waited_for(server, tmp_path, kind):
+    rig = Rig(server, kind(SCRIPT, seconds=7))
+    assert rig.run(recording(tmp_path)) == (0, "")
+    assert rig.stored == SENTENCES
+
+
+def test_a_single_sentence_needs_no_acknowledgement(server, tmp_path):
+    rig = Rig(server, Cpp(SCRIPT[-2:]))
+    assert rig.run(recording(tmp_path)) == (0, "")
+    assert rig.stored == SENTENCES[1:] and rig.ends
+
+
+@pytest.mark.parametrize(
+    ("funasr", "cause"),
+    [
+        (Python(SCRIPT, fails=True), "FunASR failed: CUDA out of memory"),
+        (Cpp(SCRIPT, fails=True), "hung up before it had finished"),
+        (Python(SCRIPT, seconds=100), "has not answered for 3 seconds"),
+        (Cpp(SCRIPT, seconds=100), "has not answered for 3 seconds"),
+    ],
+)
+def test_a_lost_sentence_is_an_error_and_leaves_the_call_open(server, tmp_path, funasr, cause):
+    rig = Rig(server, funasr)
+    status, errors = rig.run(recording(tmp_path), "--wait", 3)
+    assert status == 1 and cause in errors and "not stored: 风林" in errors
+    assert rig.stored == SENTENCES[:1] and rig.ends == [] and "Traceback" not in errors
+
+
+def test_a_failure_is_reported_while_a_live_stream_is_silent(server, tmp_path):
+    async def hang_up(socket):
+        await socket.recv()
+        await socket.recv()
+
+    rig = Rig(server, Cpp([]))
+    rig.funasr.serve = hang_up
+    half = recording(tmp_path, rate=16_000).read_bytes()[:2500]
+    status, errors = rig.run("-", stdin=half, is_live=True)
+    assert status == 1 and "hung up" in errors
+
+
+def test_an_expired_certificate_is_taken_only_when_asked(server, tmp_path):
+    tls, audio = expired_certificate(own := tmp_path / "server.crt"), recording(tmp_path)
+    expired_certificate(other := tmp_path / "other.crt")
+    for options, cause in ([], "give --certificate"), (["--certificate", other], "not the one"):
+        rig = Rig(server, Python(SCRIPT), tls=tls)
+        status, errors = rig.run(audio, *options)
+        assert status == 1 and cause in errors and rig.funasr.audio == b""
+    for options in ["--certificate", own], ["--insecure"]:
+        rig = Rig(server, Python(SCRIPT), tls=tls)
+        assert rig.run(audio, *options) == (0, "") and rig.stored == SENTENCES
+
+
+def test_a_caller_who_goes_on_after_a_hand_over_is_heard_and_stays_handed_over(server, tmp_path):
+    rig = Rig(server, Python(SCRIPT))
+    *_, reply = server.talk(rig.call_id, turn(1, "转人工"))
+    assert reply["result"]["status"] == "handed_over"
+    assert rig.run(recording(tmp_path)) == (0, "")
+    assert rig.stored[2:] == SENTENCES and rig.result["status"] == "handed_over"
     assert rig.result["formatted"] == "湖南省长沙市岳麓区枫林三路208号"
 
 
 def test_a_sentence_whose_answer_is_lost_is_stored_once(server, tmp_path):
-    rig = Rig(server, PYTHON, loses_an_answer=True)
-    audio = recording(tmp_path).read_bytes()
-    assert asyncio.run(rig.run("-", "--speaker", "agent", stdin=audio)) == (0, "")
-    assert [turn["text"] for turn in rig.turns].count(SENTENCES[0]) == 2
-    stored = [(turn["speaker"], turn["text"]) for turn in rig.result["turns"]]
-    assert stored == [("agent", sentence) for sentence in SENTENCES]
+    rig = Rig(server, Python(SCRIPT), loses_an_answer=True)
+    assert rig.run("-", "--speaker", "agent", stdin=recording(tmp_path).read_bytes()) == (0, "")
+    assert [each["text"] for each in rig.turns].count(SENTENCES[0]) == 2
+    stored = [(each["speaker"], each["text"]) for each in rig.result["turns"]]
+    assert stored == [("agent", sentence) for sentence in SENTENCES] and rig.ends == []
 
 
 def test_audio_of_the_wrong_kind_is_refused_by_name(server, tmp_path):
-    status, errors = asyncio.run(Rig(server, []).run(recording(tmp_path, channels=2)))
+    status, errors = Rig(server, Cpp([])).run(recording(tmp_path, channels=2))
     assert status == 1 and "must be mono" in errors
-    status, errors = asyncio.run(Rig(server, []).run("-", stdin=b"ID3 this is no WAV file"))
+    status, errors = Rig(server, Cpp([])).run("-", stdin=b"ID3 this is no WAV file")
     assert status == 1 and "not a PCM WAV file" in errors

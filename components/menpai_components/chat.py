@@ -37,32 +37,37 @@ class ChatRoute(SocketRoute):
     async def open(self, call_id: str, peer: Peer, at_close: ExitStack) -> None:
         if not EXTRACTORS:
             raise InputError("/chat needs menpai_components.AddressExtractor in the bot's pipeline")
-        peer.send(frames.opening(await self.desk.workers.run(self.desk.service.view, call_id)))
+        update = await self.desk.workers.run(self.desk.service.view, call_id)
+        at_close.enter_context(self.desk.callers.watching(peer, call_id, update.version))
+        peer.send(frames.opening(update))
 
     async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
         async with self._queues.setdefault(call_id, asyncio.Lock()):
             if isinstance(frame, StartFrame):
-                peer.send(await self._start(call_id, frame))
+                peer.send(await self._start(call_id, peer, frame))
             elif isinstance(frame, TurnFrame) and frame.speaker == "agent":
                 raise BadFrameError("only the caller speaks on /chat; an agent's socket is /assist")
             elif isinstance(frame, TurnFrame) and frame.final:
-                peer.send(await self._reply(call_id, frame))
+                peer.send(await self._reply(call_id, peer, frame))
             elif isinstance(frame, TurnFrame):
                 frame.speaker = "caller"
                 peer.send(await self.desk.rooms.preview(call_id, frame))
             else:
                 raise BadFrameError("/chat takes a turn or a start; an agent's socket is /assist")
 
-    async def _start(self, call_id: str, frame: StartFrame) -> str:
+    async def _start(self, call_id: str, peer: Peer, frame: StartFrame) -> str:
         start = partial(frame.commit, self.desk.service, call_id, by_bot=True)
-        result = (await self.desk.rooms.change(call_id, frame.id, start)).result
+        change = self.desk.rooms.change(call_id, frame.id, start)
+        result = (await self.desk.callers.follow(peer, change)).result
         return frames.reply(frame.id, result["turns"][-1]["text"], result)
 
-    async def _reply(self, call_id: str, turn: TurnFrame) -> str:
+    async def _reply(self, call_id: str, peer: Peer, turn: TurnFrame) -> str:
         began = time.monotonic()
         said = turn.words, turn.about, turn.alternatives
         commit = partial(self.desk.service.exchange, call_id, str(turn.id), *said)
-        update = await self.desk.rooms.change(call_id, turn.id, commit)
+        update = await self.desk.callers.follow(
+            peer, self.desk.rooms.change(call_id, turn.id, commit)
+        )
         text = update.result["turns"][-1]["text"]
         if update.changed:
             text = await self._ask_bot(call_id, turn, update.result)

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from menpai_components import logs, metrics
+from menpai_components.callers import Callers
 from menpai_components.faults import Fault, describe
 from menpai_components.peer import GOING_AWAY, Peer
 from menpai_components.rates import Rates
@@ -27,6 +28,7 @@ class Desk:
         self.service = service
         self.workers = Workers()
         self.rooms = Rooms(service, self.workers, settings.redis_url)
+        self.callers = Callers(service, self.workers)
         self.rates = Rates(settings.frames_a_second)
         self.peers: set[Peer] = set()
         self._rounds = asyncio.create_task(self._make_rounds())
@@ -67,7 +69,7 @@ class Desk:
             self.rates.forget_idle()
             if self._probe and self._probe.done():
                 self._probe = None
-            await self.rooms.poll()
+            await asyncio.gather(self.rooms.poll(), self.callers.poll())
 
 
 def count_turn(route: str, update: Update, began: float) -> None:

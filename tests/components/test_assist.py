@@ -1,6 +1,9 @@
 """The sidebar's socket of a real `menpai serve`."""
 
-from contextlib import closing
+from contextlib import closing, suppress
+
+import pytest
+import websockets
 
 import menpai
 from menpai_db.archive import Archive
@@ -95,6 +98,21 @@ def test_a_sidebar_misses_no_turn_that_another_process_stores(server):
         while frames[-1]["id"] != "2":
             frames.append(agent.receive())
         assert [text for frame in frames for text in texts(frame)] == CALL[1:3]
+
+
+@pytest.mark.parametrize("speaks_again", [False, True])
+def test_erasing_a_call_hangs_up_on_its_caller(server, speaks_again):
+    call_id = f"erased caller {speaks_again}"
+    with server.chat(call_id) as caller, server.chat("not erased") as other:
+        for each in caller, other:
+            each.ask(said(1, CALL[0]))
+        with closing(Archive(server.db_url)) as archive:
+            archive.erase(call_id)
+        if speaks_again:
+            with suppress(websockets.ConnectionClosed):
+                caller.send(said(2, CALL[1]))
+        assert caller.rest() == [] and caller.socket.close_code == 1012
+        assert other.ask(said(2, CALL[1]))["type"] == "reply"
 
 
 def test_erasing_a_call_makes_its_sidebars_connect_again(server):

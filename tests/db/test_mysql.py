@@ -75,9 +75,8 @@ def test_a_server_with_no_exact_collation_is_refused_untouched(db_url, monkeypat
 def test_a_connection_that_the_server_has_dropped_fails_no_turn(service, db_url, mysql):
     service.converse("c", "1", CALL[0])
     name = db_url.rpartition("/")[2]
-    for (held,) in mysql.execute(
-        f"SELECT id FROM information_schema.processlist WHERE db='{name}'"
-    ):
+    connections = f"SELECT id FROM information_schema.processlist WHERE db = '{name}'"
+    for (held,) in mysql.execute(connections):
         mysql.execute(f"KILL {held}")
     assert len(service.converse("c", "2", CALL[1])["turns"]) == 4
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +26,7 @@ _RENAMED = {
     r"gamma$": "weight",
     r"beta$": "bias",
 }
+_TABLES = ("word", "position", "token_type")
 
 
 class Pretrained(NamedTuple):
@@ -51,4 +52,11 @@ def read_bert(name: str) -> Pretrained:
         for pattern, replacement in _RENAMED.items():
             key = re.sub(pattern, replacement, key)
         weights[key] = value
+    chosen(weights, [f"embeddings.{table}_embeddings.weight" for table in _TABLES], name)
     return Pretrained(config, weights, tokens)
+
+
+def chosen(weights: Mapping[str, Any], keys: Collection[str], name: str) -> dict[str, Any]:
+    if missing := [key for key in keys if key not in weights]:
+        raise RunError(f"{name} lacks {len(missing)} of an encoder's weights, such as {missing[0]}")
+    return {key: weights[key] for key in keys}

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from address_models.parser.sentences import Batch, Sentence
-from address_models.pretrained import read_bert
+from address_models.pretrained import chosen, read_bert
 
 
 class Bert(nn.Module):
@@ -32,9 +32,10 @@ class Bert(nn.Module):
         named = {key.partition(".")[2]: value for key, value in weights.items()}
         for key in self.state_dict():
             if "in_proj_" in key:
-                parts = [named[key.replace("in_proj_", f"{part}_proj.")] for part in "qkv"]
-                named[key] = np.concatenate(parts)
-        self.load_state_dict({key: torch.tensor(named[key]) for key in self.state_dict()})
+                parts = [key.replace("in_proj_", f"{part}_proj.") for part in "qkv"]
+                named[key] = np.concatenate(list(chosen(named, parts, name).values()))
+        wanted = chosen(named, self.state_dict(), name)
+        self.load_state_dict({key: torch.tensor(value) for key, value in wanted.items()})
 
     def forward(self, batch: Batch) -> Tensor:
         """[batch, n, size]"""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from paddlenlp.transformers import ErnieConfig, ErnieModel, ErnieTokenizer
 
-from address_models.pretrained import Pretrained, read_bert
+from address_models.pretrained import Pretrained, chosen, read_bert
 from address_models.settings import BERT
 from address_models.tagger.characters import SPECIAL_TOKENS
 from address_models.training import RunError
@@ -32,7 +32,11 @@ def load_encoder(name: str, layers: int) -> tuple[ErnieModel, list[str]]:
             **{key: config[key] for key in _SHAPE if key in config},
         )
     )
-    encoder.set_state_dict({key: weights[key] for key in encoder.state_dict()})
+    # A BERT saved from a masked-word or tagging model has no pooler, and the tagger uses none.
+    unused = {
+        key: value for key, value in encoder.state_dict().items() if key.startswith("pooler.")
+    }
+    encoder.set_state_dict(chosen(unused | weights, encoder.state_dict(), name))
     return encoder, [tokens[index] for index in kept]
 
 

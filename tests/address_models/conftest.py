@@ -59,14 +59,14 @@ def small_ernie(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def small_bert(tmp_path_factory):
-    """Random weights, under the names that bert-base-chinese has on the hub."""
+    """Random weights, under the names that bert-base-chinese has on the hub, with no pooler."""
     import numpy as np
     from safetensors.numpy import save_file
 
     size, wide, rng = SHAPE["hidden_size"], SHAPE["intermediate_size"], np.random.default_rng(0)
     tables = {"word": len(TOKENS), "position": 128, "token_type": 2}
     shapes = {f"embeddings.{name}_embeddings.weight": (rows, size) for name, rows in tables.items()}
-    linears, norms = {"pooler.dense": (size, size)}, ["embeddings"]
+    linears, norms = {}, ["embeddings"]
     for layer in ("encoder.layer.0", "encoder.layer.1"):
         for part in ("self.query", "self.key", "self.value", "output.dense"):
             linears[f"{layer}.attention.{part}"] = size, size

@@ -6,6 +6,7 @@ import numpy as np
 import paddle
 import pytest
 from paddlenlp.transformers import ErnieModel, ErnieTokenizer
+from safetensors.numpy import load_file, save_file
 
 from address_models.corpora import read_dialogues, write_dialogues
 from address_models.labels import Example, Span, Utterance
@@ -89,6 +90,16 @@ def test_a_new_network_reads_a_lone_turn_as_its_pretrained_encoder_does(small_er
     found = network.read(Characters(vocabulary, {}), [[Said(TEXT, "caller")]])
     wanted = network.classifier(paddle.to_tensor(encoded(small_ernie)[0]))
     np.testing.assert_allclose(found.numpy(), wanted.numpy(), atol=1e-5)
+
+
+@pytest.mark.parametrize("lost", ["word_embeddings.weight", "0.attention.self.key.bias"])
+def test_a_bert_that_lacks_a_weight_is_refused_by_name(small_bert, tmp_path, lost):
+    folder = shutil.copytree(small_bert, tmp_path / "bert")
+    weights = load_file(file := folder / "model.safetensors")
+    save_file({key: value for key, value in weights.items() if not key.endswith(lost)}, file)
+    for load in load_encoder, Bert:
+        with pytest.raises(RunError, match="lacks 1 of an encoder's weights"):
+            load(str(folder), 2)
 
 
 def test_a_bert_encodes_alike_in_paddle_and_in_pytorch(small_bert):

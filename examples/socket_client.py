@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import uuid
 
 import websockets
@@ -10,6 +11,8 @@ TURNS = ["我在长沙岳麓区", "嗯枫林三路二百零八号", "桂语山�
 
 
 async def main() -> None:
+    # From release 15 on, websockets would send even loopback traffic to a proxy.
+    os.environ["no_proxy"] = "127.0.0.1"
     url = f"ws://127.0.0.1:5005/webhooks/address/chat/{uuid.uuid4()}"
     async with websockets.connect(url) as socket:
         state = json.loads(await socket.recv())

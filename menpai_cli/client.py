@@ -1,17 +1,19 @@
 """A client of a server's two sockets."""
 
 import asyncio
+import inspect
 import json
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import websockets
 from websockets.exceptions import WebSocketException
 
 from menpai.limits import InputError
+from menpai_components.settings import is_loopback
 
 CHANNEL = "/webhooks/address"
 UNREACHABLE = (OSError, asyncio.TimeoutError, WebSocketException)
@@ -77,6 +79,10 @@ class Client:
     @asynccontextmanager
     async def connect(self, route: str, call_id: str, **options: object) -> AsyncIterator[Socket]:
         url = self.url(route, call_id) + (f"?token={quote(self.token)}" if self.token else "")
+        # From release 15 on, websockets sends even loopback traffic to the environment's proxy.
+        takes_proxy = "proxy" in inspect.signature(websockets.connect).parameters
+        if takes_proxy and is_loopback(urlsplit(url).hostname or ""):
+            options = {"proxy": None, **options}
         async with websockets.connect(url, max_size=None, **options) as connection:
             socket = Socket(connection)
             socket.opening = await socket.answer()

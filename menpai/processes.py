@@ -24,13 +24,9 @@ class Processes:
         """What is under way fails. `shutdown` alone would wait for a stalled process for ever."""
         # Before Python 3.14, an executor has no public way to its processes.
         executor: Any = self._executor
-        processes, calls, results = (
-            executor._processes,
-            executor._call_queue,
-            executor._result_queue,
-        )
-        if processes is None:
+        if (processes := executor._processes) is None:
             return
+        calls, results = executor._call_queue, executor._result_queue
         executor.shutdown(wait=False)
         for process in list(processes.values()):
             process.kill()

@@ -96,6 +96,7 @@ class Mysql:
         options = ["--bind-address=127.0.0.1", f"--port={self.port}", "--loose-mysqlx=OFF"]
         options += [f"--socket={self._folder / 'socket'}", "--skip-log-bin"]
         options += ["--innodb-flush-log-at-trx-commit=0", "--innodb-flush-method=nosync"]
+        options += ["--innodb-doublewrite=0", "--performance-schema=OFF"]
         options += ["--sql-mode=", "--character-set-server=latin1", "--default-time-zone=+08:00"]
         with (self._folder / "log").open("a") as log:
             self.process = subprocess.Popen([self._program, *self._options, *options], stderr=log)

@@ -1,5 +1,8 @@
 """Other processes and a Dask cluster give what one process gives."""
 
+import multiprocessing
+import os
+import signal
 import socket
 import subprocess
 
@@ -7,7 +10,7 @@ import pytest
 
 from menpai_cli import workers
 from tests.menpai_cli.commands import json_lines, objects, run, save
-from tests.running import MENPAI, rows
+from tests.running import MENPAI, eventually, rows
 
 ADDRESSES = [f"杭州市余杭区文一西路{number}号" for number in range(1, 301)]
 
@@ -57,6 +60,22 @@ def test_reading_keeps_only_a_little_ahead():
     pool = workers.Workers(lambda work, tasks: lambda: work(tasks), ahead=lambda: 3)
     assert next(pool.map(list, ((number, number) for number in numbers), 10)) == (0, 0)
     assert next(numbers) == 40
+
+
+def stop_if_a_worker(numbers):
+    if multiprocessing.parent_process():
+        os.kill(os.getpid(), signal.SIGSTOP)
+    return numbers
+
+
+def test_a_stalled_workers_batches_are_done_here(monkeypatch, capsys):
+    monkeypatch.setattr(workers, "STALL_SECONDS", 5)
+    before = set(multiprocessing.active_children())
+    pairs = [(number, number) for number in range(3)]
+    with workers.working(2, None) as pool:
+        assert list(pool.map(stop_if_a_worker, pairs, 1)) == pairs
+    assert "a worker has stalled" in capsys.readouterr().err
+    eventually(lambda: set(multiprocessing.active_children()) <= before)
 
 
 def test_a_scheduler_that_is_not_there_is_named(monkeypatch):

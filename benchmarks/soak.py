@@ -25,7 +25,7 @@ from menpai_db.tables import actions, addresses, calls, turns
 
 
 @dataclass
-class Call:
+class SoakedCall:
     route: str
     frames: list[Frame]
     id: str = field(default_factory=new_call_id)
@@ -37,13 +37,13 @@ class Call:
         return len(self.told) == len(self.frames)
 
 
-def new_call(route: str, rng: random.Random) -> Call:
+def new_call(route: str, rng: random.Random) -> SoakedCall:
     frames: list[Frame] = [
         {"type": "turn", "speaker": "caller", "text": text} for text in caller_turns(rng)
     ]
     if route == "assist":
         frames[-1:] = [{"type": "edit", "field": "roomno", "value": "101室"}, {"type": "confirm"}]
-    return Call(route, [frame | {"id": str(number)} for number, frame in enumerate(frames)])
+    return SoakedCall(route, [frame | {"id": str(number)} for number, frame in enumerate(frames)])
 
 
 class Soak:
@@ -86,7 +86,7 @@ class Soak:
                 self.current[seat] = new_call(call.route, self.rng)
                 self.calls.append(self.current[seat])
 
-    async def _play(self, call: Call) -> None:
+    async def _play(self, call: SoakedCall) -> None:
         async with self.server.connect(call.route, call.id) as socket:
             if call.told:
                 await self._ask(socket, call.frames[len(call.told) - 1])
@@ -101,7 +101,7 @@ class Soak:
                 answer = await socket.ask(frame)
                 return {key: value for key, value in answer["result"].items() if key != "turns"}
 
-    def _compare(self, connection: Connection, call: Call, at_the_end: bool) -> None:
+    def _compare(self, connection: Connection, call: SoakedCall, at_the_end: bool) -> None:
         spoken = connection.execute(
             select(turns).where(turns.c.call_id == call.id).order_by(turns.c.position)
         ).all()

@@ -45,7 +45,7 @@ class Turn(_Rivalled):
     entities: list[Entity]
 
 
-class Words(TypedDict):
+class FieldSpan(TypedDict):
     turn: int | None
     start: int
     end: int
@@ -60,7 +60,7 @@ class Field(TypedDict):
     confidence: float
     alternatives: list[str]
     doubted: bool
-    spans: list[Words]
+    spans: list[FieldSpan]
 
 
 class Doubt(TypedDict):

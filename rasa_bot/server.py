@@ -13,8 +13,8 @@ from sanic import HTTPResponse, Request, Sanic
 from sanic.exceptions import SanicException
 
 from menpai_components import AddressChannel
-from menpai_components.desk import count_fault
-from menpai_components.faults import Fault
+from menpai_components.context import count_fault
+from menpai_components.faults import ErrorAnswer
 from menpai_components.shared import call_service
 from menpai_components.web import Folder, error_response
 from rasa_bot.agent import load_agent
@@ -56,5 +56,5 @@ def _answer_error(request: Request, error: Exception) -> HTTPResponse:
     """What Sanic itself refuses is answered as our routes answer."""
     if isinstance(error, SanicException) and 400 <= (status := error.status_code or 500) < 500:
         code = {404: "not_found", 413: "refused"}.get(status, "bad_request")
-        return error_response(Fault(code, status, HTTPStatus(status).phrase))
+        return error_response(ErrorAnswer(code, status, HTTPStatus(status).phrase))
     return error_response(count_fault(error))

@@ -17,7 +17,7 @@ import requests
 import websockets
 from sqlalchemy import create_engine, text
 
-from menpai.io.transcripts.reading import Call
+from menpai.io.transcripts.reading import TranscribedCall
 from menpai_components import tokens
 
 MENPAI = str(Path(sys.executable).with_name("menpai"))
@@ -33,7 +33,7 @@ def menpai(*arguments, stdin=""):
 
 
 def replay(archive, call_id, turns, **more):
-    return archive.replay(Call("", (call_id,), turns, **more)).result
+    return archive.replay(TranscribedCall("", (call_id,), turns, **more)).result
 
 
 def rows(url, query, **values):

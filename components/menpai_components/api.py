@@ -17,7 +17,7 @@ from menpai.limits import check_id
 from menpai.result import Status, Verdict
 from menpai_components import metrics
 from menpai_components.access import admit
-from menpai_components.desk import Desk, count_turn
+from menpai_components.context import ServerContext, count_turn
 from menpai_components.faults import BadRequestError, BusyError, NotFoundError
 from menpai_components.frames import UNREADABLE, StartBody, Time, TurnBody
 from menpai_components.settings import LONGEST_FRAME
@@ -53,16 +53,16 @@ class PlacesQuery(msgspec.Struct):
 
 
 class Api:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._pages = Folder(PAGES, framed_by=desk.settings.origins)
+    def __init__(self, context: ServerContext) -> None:
+        self._context = context
+        self._pages = Folder(PAGES, framed_by=context.settings.origins)
         self._description = msgspec.yaml.decode(OPENAPI.read_bytes())
 
     async def health(self, request: Request) -> HTTPResponse:
         return json_response({"status": "ok"})
 
     async def ready(self, request: Request) -> HTTPResponse:
-        if not await self._desk.is_ready():
+        if not await self._context.is_ready():
             raise BusyError("the database can't be written, or the server is stopping")
         return json_response({"status": "ok"})
 
@@ -76,11 +76,11 @@ class Api:
     async def parse(self, request: Request) -> HTTPResponse:
         self._admit(request, "agent")
         body = _read_body(request, ParseBody)
-        return json_response(await self._desk.workers.run(menpai.parse, body.text))
+        return json_response(await self._context.threads.run(menpai.parse, body.text))
 
     async def call(self, request: Request, call_id: str) -> HTTPResponse:
         self._admit(request, "agent", call_id)
-        update = await self._desk.workers.run(self._desk.service.view, call_id)
+        update = await self._context.threads.run(self._context.service.view, call_id)
         if not update.version:
             raise NotFoundError("there is no such call")
         return json_response(update.result)
@@ -88,32 +88,32 @@ class Api:
     async def add_turn(self, request: Request, call_id: str) -> HTTPResponse:
         began = time.monotonic()
         self._admit(request, "agent", call_id)
-        turn, service = _read_body(request, TurnBody), self._desk.service
+        turn, service = _read_body(request, TurnBody), self._context.service
         commit = partial(turn.commit, service, call_id)
-        count_turn("http", await self._desk.rooms.change(call_id, turn.id, commit), began)
-        return json_response(await self._desk.workers.run(service.result, call_id))
+        count_turn("http", await self._context.rooms.change(call_id, turn.id, commit), began)
+        return json_response(await self._context.threads.run(service.result, call_id))
 
     async def start_call(self, request: Request, call_id: str) -> HTTPResponse:
         self._admit(request, "agent", call_id)
-        start, service = _read_body(request, StartBody), self._desk.service
-        await self._desk.rooms.change(call_id, start.id, partial(start.commit, service, call_id))
-        return json_response(await self._desk.workers.run(service.result, call_id))
+        start, service = _read_body(request, StartBody), self._context.service
+        await self._context.rooms.change(call_id, start.id, partial(start.commit, service, call_id))
+        return json_response(await self._context.threads.run(service.result, call_id))
 
     async def calls(self, request: Request) -> HTTPResponse:
         self._admit(request, "service")
         query = _read_query(request, CallsQuery, lists=("status", "verdict"))
         after = _read_cursor(query.after) if query.after else None
-        found = self._desk.service.results(
+        found = self._context.service.results(
             query.since, query.until, query.status, query.verdict, after, query.limit + 1
         )
-        page = await self._desk.workers.run(lambda: list(found))
+        page = await self._context.threads.run(lambda: list(found))
         more = _write_cursor(page[-2].cursor) if len(page) > query.limit else None
         return json_response({"calls": [c._asdict() for c in page[: query.limit]], "next": more})
 
     async def places(self, request: Request) -> HTTPResponse:
         self._admit(request, "agent")
         query = _read_query(request, PlacesQuery, lists=("within",))
-        found = await self._desk.workers.run(suggest, query.level, query.q, query.within)
+        found = await self._context.threads.run(suggest, query.level, query.q, query.within)
         places = [
             {"name": place.name, "path": [part.name for part in place.path], "code": place.code}
             for place in found
@@ -125,7 +125,7 @@ class Api:
         return self._pages.response("sidebar.html")
 
     async def sidebar_settings(self, request: Request) -> HTTPResponse:
-        return json_response({"origins": self._desk.settings.origins})
+        return json_response({"origins": self._context.settings.origins})
 
     async def static(self, request: Request, name: str) -> HTTPResponse:
         if name.endswith(".html"):
@@ -133,12 +133,12 @@ class Api:
         return self._pages.response(name)
 
     def _admit(self, request: Request, role: Role, call_id: str | None = None) -> None:
-        grant = admit(self._desk.settings, request, role, call_id)
-        self._desk.workers.check_running()
+        grant = admit(self._context.settings, request, role, call_id)
+        self._context.threads.check_running()
         if call_id is not None:
             check_id(call_id, "the call's id")
         if charged := call_id or grant.call:
-            self._desk.rates.charge(("http", charged))
+            self._context.rates.charge(("http", charged))
 
 
 ROUTES: list[tuple[str, str, Callable[..., Coroutine[Any, Any, HTTPResponse]]]] = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from menpai_components.faults import BusyError
 from menpai_components.peer import RECONNECT, Peer
-from menpai_components.workers import Workers
+from menpai_components.threads import Threads
 from menpai_db.database import StorageError
 from menpai_db.service import CallService, Update
 
@@ -20,9 +20,9 @@ class _Seen:
 class Callers:
     """A version is compared with what was seen before it was read, since reads may overtake."""
 
-    def __init__(self, service: CallService, workers: Workers) -> None:
+    def __init__(self, service: CallService, threads: Threads) -> None:
         self._service = service
-        self._workers = workers
+        self._threads = threads
         self._seen: dict[Peer, _Seen] = {}
 
     @contextmanager
@@ -46,7 +46,7 @@ class Callers:
             return
         with suppress(StorageError, BusyError):
             call_ids = list({call_id for _, call_id, _ in before})
-            versions = await self._workers.run(self._service.versions, call_ids)
+            versions = await self._threads.run(self._service.versions, call_ids)
             for caller, call_id, version in before:
                 self._compare(caller, version, versions.get(call_id, 0))
 

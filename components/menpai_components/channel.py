@@ -13,7 +13,7 @@ from menpai_components import logs
 from menpai_components.access import check_local
 from menpai_components.api import ROUTES, Api
 from menpai_components.chat import CHANNEL, Bot, ChatRoute
-from menpai_components.desk import Desk, count_fault
+from menpai_components.context import ServerContext, count_fault
 from menpai_components.faults import BadRequestError, RequestError
 from menpai_components.settings import read_settings
 from menpai_components.shared import call_service
@@ -39,15 +39,15 @@ class AddressChannel(InputChannel):
         @routes.listener("before_server_start")
         async def start(*_: object) -> None:
             warm_up()
-            self._desk = Desk(self._settings, call_service())
-            self._api = Api(self._desk)
-            self._chat = ChatRoute(self._desk, on_new_message)
-            self._assist = AssistRoute(self._desk)
+            self._context = ServerContext(self._settings, call_service())
+            self._api = Api(self._context)
+            self._chat = ChatRoute(self._context, on_new_message)
+            self._assist = AssistRoute(self._context)
 
         # Sanic runs these in reverse, so this comes before it cancels the sockets' handlers.
         @routes.listener("before_server_stop")
         async def stop(*_: object) -> None:
-            await self._desk.close()
+            await self._context.close()
 
         @routes.websocket("/chat/<call_id>")
         async def chat(request: Request, socket: WebsocketImplProtocol, call_id: str) -> None:
@@ -84,7 +84,7 @@ class AddressChannel(InputChannel):
 
         async def route(request: Request, **quoted: str) -> HTTPResponse:
             parts = list(map(_unquoted, quoted.values()))
-            return await self._desk.workers.to_the_end(answer(request, parts))
+            return await self._context.threads.to_the_end(answer(request, parts))
 
         return route
 

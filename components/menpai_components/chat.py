@@ -12,7 +12,7 @@ from rasa.core.channels.channel import CollectingOutputChannel, UserMessage
 
 from menpai import CallResult, InputError
 from menpai_components import frames
-from menpai_components.desk import Desk, count_turn
+from menpai_components.context import ServerContext, count_turn
 from menpai_components.faults import BadFrameError
 from menpai_components.frames import ClientFrame, StartFrame, TurnFrame
 from menpai_components.peer import Peer
@@ -28,8 +28,8 @@ class ChatRoute(SocketRoute):
     name = "chat"
     role = "caller"
 
-    def __init__(self, desk: Desk, bot: Bot) -> None:
-        super().__init__(desk)
+    def __init__(self, context: ServerContext, bot: Bot) -> None:
+        super().__init__(context)
         self._bot = bot
         # Rasa sleeps a whole second on a lock that is taken, so a call's turns queue here.
         self._queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -37,8 +37,8 @@ class ChatRoute(SocketRoute):
     async def open(self, call_id: str, peer: Peer, at_close: ExitStack) -> None:
         if not EXTRACTORS:
             raise InputError("/chat needs menpai_components.AddressExtractor in the bot's pipeline")
-        update = await self.desk.workers.run(self.desk.service.view, call_id)
-        at_close.enter_context(self.desk.callers.watching(peer, call_id, update.version))
+        update = await self.context.threads.run(self.context.service.view, call_id)
+        at_close.enter_context(self.context.callers.watching(peer, call_id, update.version))
         peer.send(frames.opening(update))
 
     async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
@@ -51,22 +51,22 @@ class ChatRoute(SocketRoute):
                 peer.send(await self._reply(call_id, peer, frame))
             elif isinstance(frame, TurnFrame):
                 frame.speaker = "caller"
-                peer.send(await self.desk.rooms.preview(call_id, frame))
+                peer.send(await self.context.rooms.preview(call_id, frame))
             else:
                 raise BadFrameError("/chat takes a turn or a start; an agent's socket is /assist")
 
     async def _start(self, call_id: str, peer: Peer, frame: StartFrame) -> str:
-        start = partial(frame.commit, self.desk.service, call_id, by_bot=True)
-        change = self.desk.rooms.change(call_id, frame.id, start)
-        result = (await self.desk.callers.follow(peer, change)).result
+        start = partial(frame.commit, self.context.service, call_id, by_bot=True)
+        change = self.context.rooms.change(call_id, frame.id, start)
+        result = (await self.context.callers.follow(peer, change)).result
         return frames.reply(frame.id, result["turns"][-1]["text"], result)
 
     async def _reply(self, call_id: str, peer: Peer, turn: TurnFrame) -> str:
         began = time.monotonic()
         said = turn.words, turn.about, turn.alternatives
-        commit = partial(self.desk.service.exchange, call_id, str(turn.id), *said)
-        update = await self.desk.callers.follow(
-            peer, self.desk.rooms.change(call_id, turn.id, commit)
+        commit = partial(self.context.service.exchange, call_id, str(turn.id), *said)
+        update = await self.context.callers.follow(
+            peer, self.context.rooms.change(call_id, turn.id, commit)
         )
         text = update.result["turns"][-1]["text"]
         if update.changed:

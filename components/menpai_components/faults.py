@@ -39,7 +39,7 @@ class BusyError(RequestError):
     pass
 
 
-class Fault(NamedTuple):
+class ErrorAnswer(NamedTuple):
     code: str
     status: int
     message: str
@@ -58,11 +58,11 @@ _KINDS: dict[type[Exception], tuple[str, int]] = {
 }
 
 
-def describe(error: BaseException) -> Fault:
+def describe(error: BaseException) -> ErrorAnswer:
     for kind, (code, status) in _KINDS.items():
         if isinstance(error, kind):
-            return Fault(code, status, str(error))
+            return ErrorAnswer(code, status, str(error))
     # The messages of these two are the operator's business.
     if isinstance(error, StorageError):
-        return Fault("unavailable", 503, "the database is unavailable; send this again")
-    return Fault("internal", 500, "see the server's log")
+        return ErrorAnswer("unavailable", 503, "the database is unavailable; send this again")
+    return ErrorAnswer("internal", 500, "see the server's log")

@@ -10,7 +10,7 @@ from menpai.configuration import Purpose
 from menpai.gazetteer.region import GivenRegion, region_names
 from menpai.numbers import to_speech
 from menpai.result import Speaker, Voice
-from menpai_components.faults import BadFrameError, Fault
+from menpai_components.faults import BadFrameError, ErrorAnswer
 from menpai_components.settings import LONGEST_FRAME
 from menpai_db.records import About
 from menpai_db.service import CallService, Update
@@ -156,7 +156,7 @@ def reply(frame_id: FrameId, text: str, result: CallResult) -> str:
     return _frame(type="reply", id=frame_id, text=text, speech=speech, result=result)
 
 
-def error(frame_id: FrameId | None, fault: Fault) -> str:
+def error(frame_id: FrameId | None, fault: ErrorAnswer) -> str:
     return _frame(type="error", id=frame_id, code=fault.code, message=fault.message)
 
 

@@ -12,7 +12,7 @@ from menpai_components.faults import BusyError
 from menpai_components.frames import FrameId, TurnFrame
 from menpai_components.peer import RECONNECT, Peer
 from menpai_components.relay import News, Relay
-from menpai_components.workers import Workers
+from menpai_components.threads import Threads
 from menpai_db.database import StorageError
 from menpai_db.service import CallService, Update
 
@@ -35,9 +35,9 @@ class Room:
 
 
 class Rooms:
-    def __init__(self, service: CallService, workers: Workers, redis_url: str | None) -> None:
+    def __init__(self, service: CallService, threads: Threads, redis_url: str | None) -> None:
         self._service = service
-        self._workers = workers
+        self._threads = threads
         self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
         self._errands: set[asyncio.Task[None]] = set()
         self._relay = Relay(redis_url, self._take_news) if redis_url else None
@@ -53,7 +53,7 @@ class Rooms:
         async with room.lock:
             if self._relay and not room.sidebars:
                 await self._relay.follow(room.call_id)
-            update = await self._workers.run(self._service.view, room.call_id)
+            update = await self._threads.run(self._service.view, room.call_id)
             if room.sidebars and update.version != room.version:
                 await self._show(room, update, None)
             room.version, room.turn_count = update.version, update.turn_count
@@ -80,7 +80,7 @@ class Rooms:
         """`sidebar` is the sender, if it is one: it is answered even when nothing changed."""
         room = self.room(call_id)
         async with room.lock:
-            update = await self._workers.run(commit)
+            update = await self._threads.run(commit)
             if update.changed and self._relay:
                 self._relay.publish(News(call_id, update.version, frame_id))
             if room.sidebars and (update.changed or (sidebar and update.version != room.version)):
@@ -94,7 +94,7 @@ class Rooms:
         room = self.room(call_id)
         async with room.lock:
             said = turn.words, turn.voice, turn.alternatives
-            guess = await self._workers.run(self._service.preview, call_id, *said)
+            guess = await self._threads.run(self._service.preview, call_id, *said)
             room.tell(frame := frames.preview(turn, guess))
             if self._relay:
                 self._relay.publish(News(call_id, preview=frame))
@@ -106,7 +106,7 @@ class Rooms:
         if not watched:
             return
         with suppress(StorageError, BusyError):
-            versions = await self._workers.run(self._service.versions, [r.call_id for r in watched])
+            versions = await self._threads.run(self._service.versions, [r.call_id for r in watched])
             for room in watched:
                 if versions.get(room.call_id, 0) != room.version and not room.lock.locked():
                     self._start(self._catch_up(room))
@@ -133,7 +133,7 @@ class Rooms:
                         await self._show(room, update, news.frame_id if news else None)
 
     async def _unseen(self, room: Room) -> Update:
-        return await self._workers.run(self._service.view, room.call_id, room.turn_count)
+        return await self._threads.run(self._service.view, room.call_id, room.turn_count)
 
     async def _show(self, room: Room, update: Update, frame_id: FrameId | None) -> None:
         if update.first_turn > room.turn_count:

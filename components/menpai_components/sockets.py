@@ -15,7 +15,7 @@ from sanic.server.websockets.impl import WebsocketImplProtocol
 from menpai.limits import check_id
 from menpai_components import frames, metrics
 from menpai_components.access import admit
-from menpai_components.desk import Desk, count_fault, count_turn
+from menpai_components.context import ServerContext, count_fault, count_turn
 from menpai_components.faults import NoTokenError, RateError
 from menpai_components.frames import ClientFrame, ConfirmFrame, EditFrame, StartFrame
 from menpai_components.peer import NOT_ALLOWED, TRY_LATER, Peer
@@ -27,8 +27,8 @@ class SocketRoute(ABC):
     name: ClassVar[str]
     role: ClassVar[Role]
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, context: ServerContext) -> None:
+        self.context = context
         self._sockets: Counter[str] = Counter()
 
     @abstractmethod
@@ -43,7 +43,7 @@ class SocketRoute(ABC):
         with ExitStack() as at_close:
             at_close.callback(peer.release)
             try:
-                grant = admit(self.desk.settings, request, self.role, call_id)
+                grant = admit(self.context.settings, request, self.role, call_id)
                 check_id(call_id, "the call's id")
                 self._check_pace(call_id)
                 at_close.enter_context(self._counted(call_id, peer))
@@ -60,7 +60,7 @@ class SocketRoute(ABC):
             while peer.is_open:
                 data = await peer.receive()
                 if peer.is_open:
-                    await self.desk.workers.to_the_end(self._take(call_id, peer, data))
+                    await self.context.threads.to_the_end(self._take(call_id, peer, data))
             await peer.closed()
 
     async def _take(self, call_id: str, peer: Peer, data: str | bytes) -> None:
@@ -71,22 +71,22 @@ class SocketRoute(ABC):
             peer.send(frames.error(frames.read_id(data), count_fault(error)))
 
     def _check_pace(self, call_id: str) -> None:
-        self.desk.workers.check_running()
-        self.desk.rates.charge((self.name, call_id))
+        self.context.threads.check_running()
+        self.context.rates.charge((self.name, call_id))
 
     @contextmanager
     def _counted(self, call_id: str, peer: Peer) -> Iterator[None]:
-        if len(self.desk.peers) >= (most := self.desk.settings.most_sockets):
+        if len(self.context.peers) >= (most := self.context.settings.most_sockets):
             raise RateError(f"the server has reached its limit of {most} sockets")
         if self._sockets[call_id] >= MOST_SOCKETS_A_CALL:
             raise RateError(f"the call has reached its limit of {MOST_SOCKETS_A_CALL} sockets")
-        self.desk.peers.add(peer)
+        self.context.peers.add(peer)
         self._sockets[call_id] += 1
         try:
             with metrics.SOCKETS.labels(self.name).track_inprogress():
                 yield
         finally:
-            self.desk.peers.discard(peer)
+            self.context.peers.discard(peer)
             self._sockets[call_id] -= 1
             if not self._sockets[call_id]:
                 del self._sockets[call_id]
@@ -103,12 +103,12 @@ class AssistRoute(SocketRoute):
     role = "agent"
 
     async def open(self, call_id: str, peer: Peer, at_close: ExitStack) -> None:
-        room = self.desk.rooms.room(call_id)
-        at_close.callback(self.desk.rooms.leave, room, peer)
-        await self.desk.rooms.enter(room, peer)
+        room = self.context.rooms.room(call_id)
+        at_close.callback(self.context.rooms.leave, room, peer)
+        await self.context.rooms.enter(room, peer)
 
     async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
-        service, rooms, key = self.desk.service, self.desk.rooms, (call_id, str(frame.id))
+        service, rooms, key = self.context.service, self.context.rooms, (call_id, str(frame.id))
         change = partial(rooms.change, call_id, frame.id, sidebar=peer)
         if isinstance(frame, EditFrame):
             await change(partial(service.edit, *key, frame.field, frame.value))

@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 from sanic import HTTPResponse
 
-from menpai_components.faults import Fault, NotFoundError
+from menpai_components.faults import ErrorAnswer, NotFoundError
 
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -28,7 +28,7 @@ def json_response(value: object, status: int = 200) -> HTTPResponse:
     return HTTPResponse(msgspec.json.encode(value), status, dict(_HEADERS), _KINDS[".json"])
 
 
-def error_response(fault: Fault) -> HTTPResponse:
+def error_response(fault: ErrorAnswer) -> HTTPResponse:
     response = json_response({"code": fault.code, "message": fault.message}, fault.status)
     if fault.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"

@@ -12,7 +12,7 @@ from menpai.call import editing
 from menpai.call.state import CallState
 from menpai.call.step import step, summarise
 from menpai.io.transcripts import parting
-from menpai.io.transcripts.reading import Call, Faint
+from menpai.io.transcripts.reading import Faint, TranscribedCall
 from menpai.provenance import provenance
 from menpai.result import CallResult, Turn, Voice, is_same_voice, voice_of
 from menpai_db import history, records
@@ -77,7 +77,7 @@ class _Telling(NamedTuple):
         rivals = {at: t["alternatives"] for at, t in enumerate(stored) if "alternatives" in t}
         return cls([(voice_of(turn), turn["text"]) for turn in stored], rivals, start)
 
-    def overruled_by(self, call: Call) -> "_Telling":
+    def overruled_by(self, call: TranscribedCall) -> "_Telling":
         """What the transcript does not state stays as it is stored."""
         said = [
             old if is_same_voice(old[0], new[0]) or not call.knows_speakers else new
@@ -90,12 +90,12 @@ class _Telling(NamedTuple):
 
 
 class Archive(CallService):
-    def replay(self, call: Call) -> Replayed:
+    def replay(self, call: TranscribedCall) -> Replayed:
         """Commit a whole transcript, or none of it."""
         found = self.find(call)
         return self._write(found.run()) if isinstance(found, Job) else found
 
-    def find(self, call: Call) -> Replayed | Job:
+    def find(self, call: TranscribedCall) -> Replayed | Job:
         """The result if the call is stored, and otherwise the work that is left."""
         with transaction(self._engine) as connection:
             taken = set(connection.scalars(_STORED, {"ids": list(call.ids)}))
@@ -111,7 +111,7 @@ class Archive(CallService):
         _begin(record, Start(None, call.region, call.purpose))
         return Job(record, call.turns, call.faint, call.alternatives)
 
-    def store(self, call: Call, record: CallRecord) -> Replayed:
+    def store(self, call: TranscribedCall, record: CallRecord) -> Replayed:
         """`record` is what the call's job gave. Another call may have taken its id since."""
         with suppress(StaleWriteError):
             return self._write(record)
@@ -122,7 +122,7 @@ class Archive(CallService):
         return provenance()
 
     def _as_stored(
-        self, connection: Connection, record: CallRecord, stored: list[Turn], call: Call
+        self, connection: Connection, record: CallRecord, stored: list[Turn], call: TranscribedCall
     ) -> Replayed | Job:
         if len(call.turns) < len(stored):
             outcome = history.outcome(connection, record.call_id, len(call.turns) - 1)
@@ -169,7 +169,7 @@ def _begin(record: CallRecord, start: Start) -> None:
         record.become(CallState())
 
 
-def _is_same_call(record: CallRecord, stored: Sequence[Turn], call: Call) -> bool:
+def _is_same_call(record: CallRecord, stored: Sequence[Turn], call: TranscribedCall) -> bool:
     shared = list(zip(stored, call.turns, strict=False))
     if any(turn["text"] != text for turn, (_, text) in shared):
         return False

@@ -12,7 +12,7 @@ from menpai.io.address_parts import Part
 from menpai.io.files import File
 from menpai.io.json_files import Item, is_json, json_items
 from menpai.io.tables import delimited
-from menpai.io.tables.reading import fold, listed
+from menpai.io.tables.reading import bare_name, listed
 from menpai.io.tables.rows import MOST_COLUMNS, TOP_ROWS, Row, cell_text
 from menpai.limits import InputError
 
@@ -61,7 +61,7 @@ def _from_lines(file: File, header: str | None) -> AddressList:
     def entries() -> Iterator[Entry]:
         lines = file.lines()
         if header:
-            next((line for line in lines if fold(line.text) == fold(header)), None)
+            next((line for line in lines if bare_name(line.text) == bare_name(header)), None)
         return (Entry(line.place, [line.text], line.text) for line in lines)
 
     return AddressList([header or _UNNAMED_COLUMN], entries)

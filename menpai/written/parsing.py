@@ -11,6 +11,7 @@ from menpai.characters import fold
 from menpai.cleaning import Cleaned, clean
 from menpai.divisions import beyond_the_path, first_readings, label_of_unlisted
 from menpai.evidence import Mention
+from menpai.fixed_forms import find_fixed_forms, road_end
 from menpai.gazetteer.finding import find_places, listed_places
 from menpai.gazetteer.paths import Resolution, resolve
 from menpai.gazetteer.table import LEVELS
@@ -20,7 +21,6 @@ from menpai.normalise import normalise
 from menpai.questions import Asking, next_prompt
 from menpai.report import report
 from menpai.result import CONTACT_KEYS, ParseResult, entity
-from menpai.set_forms import road_end, set_forms
 from menpai.spans import blanked, overlap
 from menpai.verdict import verdict
 from menpai.written.checks import ends_in_doubtful_words, lost_numbers, runs_two_together
@@ -135,7 +135,7 @@ def _cut(text: str, pinned: Sequence[Span]) -> list[Span]:
 
 
 def _pinned(text: str, chunks: Sequence[Span]) -> list[Span]:
-    forms = set_forms(text)
+    forms = find_fixed_forms(text)
     for start, end, label in chunks:
         whole = Span(start, road_end(text, end) if label == "road" else end, label)
         if whole.end > end and not any(overlap(whole, form) for form in forms):

@@ -13,7 +13,7 @@ import typer
 from menpai import InputError
 from menpai.io.transcripts import parting
 from menpai.io.transcripts.calls import Fault
-from menpai.io.transcripts.reading import Call
+from menpai.io.transcripts.reading import TranscribedCall
 from menpai.result import CallResult, is_same_voice, voice_of
 from menpai_cli.client import CHANNEL, UNREACHABLE, Client, Frame, RefusedError, Socket
 from menpai_cli.replaying.run import Outcome
@@ -42,7 +42,7 @@ class Player:
         self._client = Client(self._url.netloc + route[1], _SECURE[self._url.scheme], token)
         self._speed = speed
 
-    def played(self, calls: Iterator[Call | Fault]) -> Iterator[Outcome]:
+    def played(self, calls: Iterator[TranscribedCall | Fault]) -> Iterator[Outcome]:
         first = list(islice(calls, 2))
         if self._call_id and first[1:]:
             raise InputError("that URL is one call's, and the files hold more; give the server's")
@@ -56,7 +56,7 @@ class Player:
                 advice = "is `menpai serve` running, and does it need a ?token= in the URL?"
                 raise InputError(f"can't play to {self._url.netloc} ({cause}); {advice}") from error
 
-    async def _play(self, call: Call) -> CallResult:
+    async def _play(self, call: TranscribedCall) -> CallResult:
         for call_id in [self._call_id] if self._call_id else call.ids:
             async with self._client.connect("assist", call_id) as socket:
                 result: CallResult = socket.opening["result"]
@@ -90,7 +90,7 @@ class Player:
         return await socket.ask(turn | {"final": True}, _TRIES)
 
 
-def _turn(call: Call, position: int) -> Frame:
+def _turn(call: TranscribedCall, position: int) -> Frame:
     voice, text = call.turns[position]
     return {
         "type": "turn",
@@ -104,7 +104,7 @@ def _turn(call: Call, position: int) -> Frame:
     }
 
 
-def _is_beginning(stored: CallResult, call: Call) -> bool:
+def _is_beginning(stored: CallResult, call: TranscribedCall) -> bool:
     """An earlier run may have been stopped half-way."""
     is_alike = len(stored["turns"]) <= len(call.turns) and all(
         turn["text"] == text and is_same_voice(voice_of(turn), voice)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from menpai.io.transcripts.calls import Fault
 from menpai.io.transcripts.folders import files_in
-from menpai.io.transcripts.reading import Call, Choices, read_calls
+from menpai.io.transcripts.reading import Choices, TranscribedCall, read_calls
 from menpai.result import CallResult
 from menpai_cli.output import Tally, complain, counting, print_result, shows_progress
 from menpai_cli.replaying.report import reporting
 
-Outcome = tuple[Call, CallResult] | Fault
-Replayer = Callable[[Iterator[Call | Fault]], Iterator[Outcome]]
+Outcome = tuple[TranscribedCall, CallResult] | Fault
+Replayer = Callable[[Iterator[TranscribedCall | Fault]], Iterator[Outcome]]
 
 
 def replay_files(
@@ -21,7 +21,7 @@ def replay_files(
     files = list(files_in(paths))
     tally, begun = Tally(), 0
 
-    def calls() -> Iterator[Call | Fault]:
+    def calls() -> Iterator[TranscribedCall | Fault]:
         nonlocal begun
         for file in files:
             begun += 1
@@ -53,7 +53,7 @@ def replay_files(
     tally.finish("Calls")
 
 
-def _renamed(call: Call, result: CallResult) -> list[str]:
+def _renamed(call: TranscribedCall, result: CallResult) -> list[str]:
     if result["call_id"] not in call.ids[1:]:
         return []
     return [f"a different call is stored as {call.ids[0]}, so this one is {result['call_id']}"]

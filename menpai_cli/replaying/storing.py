@@ -7,7 +7,7 @@ from functools import partial
 from address_models.onnx_model import ModelError
 from menpai import InputError
 from menpai.io.transcripts.calls import Fault
-from menpai.io.transcripts.reading import Call
+from menpai.io.transcripts.reading import TranscribedCall
 from menpai_cli.replaying.run import Outcome, Replayer
 from menpai_cli.workers import Workers, working
 from menpai_db.archive import Archive, Job, Replayed
@@ -24,11 +24,11 @@ def storing(db: str | None, workers: int, scheduler: str | None) -> Iterator[Rep
 
 
 def _stored(
-    archive: Archive, pool: Workers, batch: int, calls: Iterator[Call | Fault]
+    archive: Archive, pool: Workers, batch: int, calls: Iterator[TranscribedCall | Fault]
 ) -> Iterator[Outcome]:
     tasks = (_looked_up(archive, call) for call in calls)
     for item, record in pool.map(_run, tasks, batch):
-        if not isinstance(item, Call):
+        if not isinstance(item, TranscribedCall):
             yield item
         elif isinstance(record, CallRecord):
             try:
@@ -39,7 +39,9 @@ def _stored(
             yield Fault(item.place, f"menpai failed on this call ({record}); please report it")
 
 
-def _looked_up(archive: Archive, call: Call | Fault) -> tuple[Call | Outcome, Job | None]:
+def _looked_up(
+    archive: Archive, call: TranscribedCall | Fault
+) -> tuple[TranscribedCall | Outcome, Job | None]:
     if isinstance(call, Fault):
         return call, None
     try:
@@ -49,7 +51,7 @@ def _looked_up(archive: Archive, call: Call | Fault) -> tuple[Call | Outcome, Jo
     return (call, found) if isinstance(found, Job) else (_outcome(call, found), None)
 
 
-def _outcome(call: Call, replayed: Replayed) -> Outcome:
+def _outcome(call: TranscribedCall, replayed: Replayed) -> Outcome:
     remarks = [*call.remarks, replayed.remark] if replayed.remark else call.remarks
     return call._replace(remarks=remarks), replayed.result
 

@@ -76,18 +76,18 @@ def tables(among: Sequence[Grid], rate: Callable[[list[str]], int]) -> list[Tabl
     return [max(found, key=merit)] if found and found[0].grid.separator else found
 
 
-def fold(name: str) -> str:
+def bare_name(name: str) -> str:
     """A name without the ways of typing it: width, case, spaces and marks."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name)).lower()
 
 
 def header_key(header: str) -> str:
-    return fold(_REMARK.sub("", header)) if len(header) <= _LONGEST_HEADER else ""
+    return bare_name(_REMARK.sub("", header)) if len(header) <= _LONGEST_HEADER else ""
 
 
 def columns_named(name: str, header: Sequence[str]) -> list[int]:
     """Those that a user's --column may mean, by the closest way of typing it that fits."""
-    for typed in (str.strip, fold, header_key):
+    for typed in (str.strip, bare_name, header_key):
         if found := [i for i, title in enumerate(header) if typed(title) == typed(name) != ""]:
             return found
     return []

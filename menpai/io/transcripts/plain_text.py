@@ -7,7 +7,7 @@ from itertools import dropwhile, islice, pairwise
 from typing import Literal, NamedTuple
 
 from menpai.io.files import File
-from menpai.io.tables.reading import fold
+from menpai.io.tables.reading import bare_name
 from menpai.io.tables.rows import TOP_ROWS
 from menpai.io.transcripts import parting, prefixes, tencent
 from menpai.io.transcripts.calls import MOST_LINES, Fault, Transcript, Utterance, too_many_lines
@@ -97,7 +97,7 @@ def read(file: File) -> Iterator[Transcript | Fault]:
 def _take_id(facts: dict[str, str]) -> str | None:
     for kind in "id", "ticket":
         for name in facts:
-            if any_of("headers", kind).fullmatch(fold(name)):
+            if any_of("headers", kind).fullmatch(bare_name(name)):
                 return facts.pop(name).split()[0]
     return None
 
@@ -113,9 +113,9 @@ def _line(number: int, text: str, has_roles: bool) -> _Line:
         facts = {"日期": day[1]}
 
     def names(kind: str) -> bool:
-        return any(any_of("headers", kind).fullmatch(fold(name)) for name in facts)
+        return any(any_of("headers", kind).fullmatch(bare_name(name)) for name in facts)
 
-    is_title = any_of("headers", "title").fullmatch(fold(inner))
+    is_title = any_of("headers", "title").fullmatch(bare_name(inner))
     if _RULE.fullmatch(text) or is_title or day or names("id") or names("heading"):
         return _Line(number, text, label, "sure", facts)
     if names("ticket") or _FRAMED.fullmatch(text):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from menpai.io.tables.reading import fold
+from menpai.io.tables.reading import bare_name
 from menpai.io.transcripts.calls import Time, Utterance
 from menpai.io.transcripts.speakers import is_system, key_of, named_role
 from menpai.io.transcripts.times import CLOCK, DATE, moment
@@ -56,7 +56,7 @@ def split_prefix(line: str) -> Prefixed:
 
 
 def is_fact(label: str) -> bool:
-    return bool(any_of("speakers", "fact").fullmatch(fold(label)))
+    return bool(any_of("speakers", "fact").fullmatch(bare_name(label)))
 
 
 def is_speaker(label: str) -> bool:

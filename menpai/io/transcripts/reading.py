@@ -75,7 +75,7 @@ class Faint(NamedTuple):
     text: str
 
 
-class Call(NamedTuple):
+class TranscribedCall(NamedTuple):
     place: str
     # To store it under: its own id, and those for when a different call has that.
     ids: tuple[str, ...]
@@ -99,14 +99,16 @@ def twin_prefix(call_id: str) -> str:
     return f"{call_id[: LONGEST_ID - MARK_DIGITS - 1]}~"
 
 
-def read_calls(path: Path, choices: Choices) -> Iterator[Call | Fault]:
+def read_calls(path: Path, choices: Choices) -> Iterator[TranscribedCall | Fault]:
     try:
         yield from calls_in(read_file(path), choices, "stdin" if path == STANDARD_INPUT else None)
     except InputError as error:
         yield Fault("", str(error))
 
 
-def calls_in(file: File, choices: Choices, name: str | None = None) -> Iterator[Call | Fault]:
+def calls_in(
+    file: File, choices: Choices, name: str | None = None
+) -> Iterator[TranscribedCall | Fault]:
     found = (call for each in _transcripts(file, choices.columns) for call in _parted(each))
     if not (first := list(islice(found, 2))):
         raise InputError(f"{file.name}: it holds no calls")
@@ -169,7 +171,9 @@ def _may_hold_calls(grid: Grid) -> bool:
     return has_address or sum(len(row) > 1 for row in top) > 1 or bool(prefixes.speakers_in(cells))
 
 
-def _call(transcript: Transcript, agents: Sequence[str], file_name: str, alone: bool) -> Call:
+def _call(
+    transcript: Transcript, agents: Sequence[str], file_name: str, alone: bool
+) -> TranscribedCall:
     heard = transcript.utterances if transcript.verbatim else list(_tidied(transcript.utterances))
     said = [utterance for utterance in heard if not utterance.faint]
     if len(heard) > MOST_TURNS:
@@ -212,7 +216,9 @@ def _call(transcript: Transcript, agents: Sequence[str], file_name: str, alone: 
         agents or all(map(named_role, role))
     )
     began_at = None if transcript.began is None else to_datetime(transcript.began)
-    call = Call(transcript.place, ids, turns, bool(call_id), stated, remarks, began_at, meta, faint)
+    call = TranscribedCall(
+        transcript.place, ids, turns, bool(call_id), stated, remarks, began_at, meta, faint
+    )
     rivals = {at: each.alternatives for at, each in enumerate(said) if each.alternatives}
     return call._replace(alternatives=rivals, region=transcript.region, purpose=transcript.purpose)
 

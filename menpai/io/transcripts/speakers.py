@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
-from menpai.io.tables.reading import fold
+from menpai.io.tables.reading import bare_name
 from menpai.io.tables.rows import cell_text
 from menpai.io.transcripts.calls import Label, Utterance
 from menpai.io.vocabulary import any_of, each_of
@@ -25,7 +25,7 @@ def key_of(label: Label) -> str:
 
 @lru_cache(maxsize=1024)
 def _key(label: str) -> str:
-    key = fold(re.sub(r"(?<=\d)\.0+$", "", label.strip()))
+    key = bare_name(re.sub(r"(?<=\d)\.0+$", "", label.strip()))
     if any_of("speakers", "nobody").fullmatch(key):
         return ""
     prefix = any_of("speakers", "numbered").pattern

@@ -1,4 +1,4 @@
-"""Set forms that both models cut wrongly, and whose wording leaves no doubt."""
+"""Fixed forms that both models cut wrongly, and whose wording leaves no doubt."""
 
 from address_models.labels import Span
 from menpai.gazetteer.listed import listed
@@ -43,7 +43,7 @@ _FORMS = (
 )
 
 
-def set_forms(text: str) -> list[Span]:
+def find_fixed_forms(text: str) -> list[Span]:
     """No two of them overlap."""
     # After a door plate, a zone's name is that of one of its estates.
     spans = [Span(a, b, "devzone") for a, b in find_zones(text) if not text[:a].endswith("号")]

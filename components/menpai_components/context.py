@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from menpai_components import logs, metrics
 from menpai_components.callers import Callers
-from menpai_components.faults import Fault, describe
+from menpai_components.faults import ErrorAnswer, describe
 from menpai_components.peer import GOING_AWAY, Peer
 from menpai_components.rates import Rates
 from menpai_components.rooms import Rooms
 from menpai_components.settings import Settings
-from menpai_components.workers import Workers
+from menpai_components.threads import Threads
 from menpai_db.database import StorageError
 from menpai_db.service import CallService, Update
 
@@ -20,15 +20,15 @@ _READY_PATIENCE_SECONDS = 2
 _TRIAL_TURN = "文三路8号"
 
 
-class Desk:
+class ServerContext:
     """Made on the event loop, and after any fork."""
 
     def __init__(self, settings: Settings, service: CallService) -> None:
         self.settings = settings
         self.service = service
-        self.workers = Workers()
-        self.rooms = Rooms(service, self.workers, settings.redis_url)
-        self.callers = Callers(service, self.workers)
+        self.threads = Threads()
+        self.rooms = Rooms(service, self.threads, settings.redis_url)
+        self.callers = Callers(service, self.threads)
         self.rates = Rates(settings.frames_a_second)
         self.peers: set[Peer] = set()
         self._rounds = asyncio.create_task(self._make_rounds())
@@ -39,12 +39,12 @@ class Desk:
         self._probe = self._probe or asyncio.create_task(self._can_take_a_turn())
         with suppress(asyncio.TimeoutError):
             can_take = await asyncio.wait_for(asyncio.shield(self._probe), _READY_PATIENCE_SECONDS)
-            return can_take and not self.workers.stopping
+            return can_take and not self.threads.stopping
         return False
 
     async def close(self) -> None:
         """Answer what is in hand, and then hang up."""
-        await self.workers.finish()
+        await self.threads.finish()
         self._rounds.cancel()
         for peer in self.peers:
             peer.close(GOING_AWAY)
@@ -56,8 +56,8 @@ class Desk:
     async def _can_take_a_turn(self) -> bool:
         """By the way that a real one goes: a thread, the engine and a write."""
         try:
-            await self.workers.run(self.service.preview, "probe", _TRIAL_TURN, "caller")
-            await self.workers.run(self.service.check)
+            await self.threads.run(self.service.preview, "probe", _TRIAL_TURN, "caller")
+            await self.threads.run(self.service.check)
         except Exception as error:
             logs.report(error)
             return False
@@ -79,7 +79,7 @@ def count_turn(route: str, update: Update, began: float) -> None:
         metrics.LATENCY.labels(route).observe(time.monotonic() - began)
 
 
-def count_fault(error: BaseException) -> Fault:
+def count_fault(error: BaseException) -> ErrorAnswer:
     fault = describe(error)
     metrics.ERRORS.labels(fault.code).inc()
     if fault.code == "internal" or isinstance(error, StorageError):

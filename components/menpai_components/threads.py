@@ -15,10 +15,10 @@ Outcome = TypeVar("Outcome")
 LONGEST_WORK_SECONDS = 20
 
 
-class Workers:
+class Threads:
     def __init__(self) -> None:
         self.stopping = False
-        self._threads = ThreadPoolExecutor(CONNECTIONS, "menpai")
+        self._executor = ThreadPoolExecutor(CONNECTIONS, "menpai")
         self._in_hand: set[asyncio.Task[Any]] = set()
 
     async def run(self, work: Callable[..., Outcome], *arguments: object) -> Outcome:
@@ -31,7 +31,7 @@ class Workers:
                 raise BusyError("the server is busy; send this again")
             return work(*arguments)
 
-        running = asyncio.get_running_loop().run_in_executor(self._threads, unless_late)
+        running = asyncio.get_running_loop().run_in_executor(self._executor, unless_late)
         try:
             return await asyncio.wait_for(running, LONGEST_WORK_SECONDS)
         except asyncio.TimeoutError:

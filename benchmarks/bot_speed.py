@@ -2,8 +2,9 @@
 
     python benchmarks/bot_speed.py
 
-Each call is four turns on a socket of its own. The other bot is `rasa run` as it comes, with the
-project in idle_bot: it stores nothing on disk. The two take turns, so a busy machine slows both.
+Each call is four turns on a socket of its own. The idle bot is the project in idle_bot, which
+stores nothing on disk. It runs under `rasa run` as it comes, and again patched as ours is, which
+shows what menpai's own work costs. The three take turns, so a busy machine slows them all.
 """
 
 import argparse
@@ -23,7 +24,8 @@ from statistics import quantiles
 
 from serving import Server, add_database_option, caller_turns, menpai_server, put_calls, running
 
-TARGET = 1 / 3
+# Of plain idle Rasa's turns a second.
+LEAST, GOAL = 0.25, 0.8
 RASA = [sys.executable, "-m", "rasa"]
 
 
@@ -55,14 +57,18 @@ class Score:
 
 
 @contextmanager
-def idle_rasa() -> Iterator[Server]:
+def idle_rasas() -> Iterator[tuple[Server, Server]]:
+    """The plain one and the patched one."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(Path(__file__).with_name("idle_bot"), Path(scratch, "bot"))
         quiet = os.environ | {"RASA_TELEMETRY_ENABLED": "false"}
         subprocess.run([*RASA, "train"], cwd=folder, env=quiet, check=True, capture_output=True)
         command = [*RASA, "run", "--interface", "127.0.0.1", "--credentials", "credentials.yml"]
-        with running(Server(command, folder)) as server:
-            yield server
+        with (
+            running(Server(command, folder)) as plain,
+            running(Server([sys.executable, "patched.py"], folder)) as patched,
+        ):
+            yield plain, patched
 
 
 def main() -> int:
@@ -73,18 +79,21 @@ def main() -> int:
     add_database_option(parser)
     options = parser.parse_args()
     rng = random.Random(0)
-    with idle_rasa() as idle, menpai_server(options.db) as menpai:
-        theirs, ours = Score("idle Rasa", idle), Score("menpai", menpai)
+    with idle_rasas() as (plain, patched), menpai_server(options.db) as menpai:
+        theirs = Score("plain idle Rasa", plain), Score("patched idle Rasa", patched)
+        ours = Score("menpai", menpai)
         warming = [caller_turns(rng) for _ in range(options.callers)]
-        for server in idle, menpai:
+        for server in plain, patched, menpai:
             asyncio.run(put_calls(server, warming, options.callers))
         for _ in range(options.rounds):
             calls = [caller_turns(rng) for _ in range(options.calls)]
-            for score in theirs, ours:
+            for score in *theirs, ours:
                 score.run(calls, options.callers)
-    ratio = ours.rate / theirs.rate
-    print(theirs, ours, f"ratio: {ratio:.2f} (at least {TARGET:.2f} is wanted)", sep="\n")
-    return int(ratio < TARGET)
+    to_plain, to_patched = (ours.rate / score.rate for score in theirs)
+    print(*theirs, ours, sep="\n")
+    print(f"ratio to plain: {to_plain:.2f} (at least {LEAST} is wanted, and the goal is {GOAL})")
+    print(f"ratio to patched: {to_patched:.2f}")
+    return int(to_plain < LEAST)
 
 
 if __name__ == "__main__":

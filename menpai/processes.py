@@ -26,14 +26,13 @@ class Processes:
         executor: Any = self._executor
         if (processes := executor._processes) is None:
             return
-        calls, results = executor._call_queue, executor._result_queue
-        executor.shutdown(wait=False)
+        # We hold the processes' ends of both pipes too, so a thread that is half-way through a
+        # long message would otherwise wait on after they have died.
+        executor._call_queue._reader.close()
+        executor._result_queue._writer.close()
         for process in list(processes.values()):
             process.kill()
-        # We hold the dead processes' ends of both pipes too, so a thread that is half-way
-        # through a long message would wait on, and hold up the exit.
-        calls._reader.close()
-        results._writer.close()
+        executor.shutdown()
 
 
 def _follow_parent() -> None:

@@ -19,6 +19,7 @@ from menpai_components.shared import call_service
 from menpai_components.web import Folder, error_response
 from rasa_bot.agent import load_agent
 from rasa_bot.engines import Engines
+from rasa_bot.model import model_path
 
 PAGE = Path(__file__).parent / "page"
 # Past this a body is not read at all. Our routes have a lower limit of their own.
@@ -35,7 +36,7 @@ def serve(listener: socket.socket, engines: Engines, on_ready: Callable[[], None
     app.config.REQUEST_MAX_SIZE = _LARGEST_REQUEST
     call_service().run_turn = engines.run
     register([AddressChannel()], app, "/webhooks/")
-    app.ctx.agent = load_agent()
+    app.ctx.agent = load_agent(model_path())
 
     files = Folder(PAGE)
 

@@ -6,11 +6,14 @@ Each install goes into a new environment, from the package registry.
 import ast
 import json
 import os
+import re
+import socket
 import subprocess
 import sys
 from email import message_from_bytes
 from importlib.metadata import packages_distributions
 from pathlib import Path
+from urllib.parse import quote
 from urllib.request import urlopen
 from zipfile import ZipFile
 
@@ -37,6 +40,16 @@ EXTRA_OF = {
 # Rasa hands its own Sanic objects to a channel, so the version is Rasa's to choose.
 WITH_RASA = {"sanic"}
 UV = str(ROOT / ".tools/bin/uv") if (ROOT / ".tools/bin/uv").exists() else "uv"
+INSTALLING = ROOT / "docs/install.md"
+# Between them they use every library of the core's, and they take about a minute.
+ON_THE_LOWEST = [
+    *(f"menpai_cli/test_{name}" for name in ("main", "parse_file", "replay", "export")),
+    *(f"menpai_cli/test_transcript_{name}" for name in ("formats", "tables")),
+    "menpai/test_numbers",
+    "menpai/test_places_file",
+    "components/test_tokens",
+    "db/test_releases",
+]
 IMPORT_THE_CORE = """
 import importlib, pkgutil
 for name in ("menpai", "menpai_db", "menpai_cli"):
@@ -46,14 +59,20 @@ for name in ("menpai", "menpai_db", "menpai_cli"):
 """
 
 
-def run(*command, folder, status=0):
+def run(*command, folder, status=0, stdin=""):
     env = {
         k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "MENPAI_", "ORT_"))
     }
     done = subprocess.run(
-        list(map(str, command)), cwd=folder, env=env, capture_output=True, text=True, timeout=1800
+        list(map(str, command)),
+        cwd=folder,
+        env=env,
+        input=stdin,
+        capture_output=True,
+        text=True,
+        timeout=1800,
     )
-    assert done.returncode == status, done.stderr
+    assert done.returncode == status, done.stdout[-3000:] + done.stderr
     return done
 
 
@@ -132,8 +151,9 @@ def test_the_core_runs_with_no_extra(wheel, tmp_path, monkeypatch, source, pytho
     if source == "git" and not (ROOT / ".git").exists():
         pytest.skip("the source is not a git checkout")
     interpreter = sys.executable if python == "oldest" else newest_python()
-    target = wheel if source == "wheel" else f"menpai @ git+{ROOT.as_uri()}"
-    menpai = install(tmp_path, interpreter, target)
+    menpai = install(
+        tmp_path, interpreter, wheel if source == "wheel" else f"menpai @ git+{ROOT.as_uri()}"
+    )
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     run(menpai.with_name("python"), "-c", IMPORT_THE_CORE, folder=tmp_path)
 
@@ -150,6 +170,63 @@ def test_the_core_runs_with_no_extra(wheel, tmp_path, monkeypatch, source, pytho
     on_postgres = (menpai, "export", "--db", f"postgresql:///menpai?host={tmp_path}")
     assert "missing: psycopg2" in run(*on_postgres, folder=tmp_path, status=1).stderr
     assert 'pip install ".[bot]"' in run(menpai, "serve", folder=tmp_path, status=1).stderr
+
+
+def test_the_oldest_pip_takes_the_documented_install_from_git(tmp_path):
+    if not (ROOT / ".git").exists():
+        pytest.skip("the source is not a git checkout")
+    (target,) = re.findall(r'pip install "(.*git.file:.*)"', INSTALLING.read_text("utf-8"))
+    pip = install(tmp_path, sys.executable, "pip==23.0.1").with_name("pip")
+    target = target.replace("/path/to/menpai", quote(ROOT.as_posix()))
+    tried = run(
+        pip,
+        "install",
+        "--dry-run",
+        "--no-deps",
+        "--quiet",
+        "--report",
+        "-",
+        target,
+        folder=tmp_path,
+    )
+    (found,) = json.loads(tried.stdout)["install"]
+    assert found["metadata"]["name"] == "menpai"
+
+
+@pytest.fixture(scope="module")
+def lowest(wheel, tmp_path_factory):
+    """`menpai` with each library of the core's at the floor that is declared."""
+    folder, needs = tmp_path_factory.mktemp("lowest"), ROOT / "pyproject.toml"
+    menpai = install(folder, sys.executable, "--resolution", "lowest-direct", "-r", needs)
+    for_tests = "hypothesis", "psycopg2-binary", "pymysql", "pytest"
+    run(UV, "pip", "install", "--python", "env/bin/python", wheel, *for_tests, folder=folder)
+    return menpai
+
+
+def test_the_core_passes_its_tests_on_the_lowest_versions(lowest, tmp_path):
+    python = lowest.with_name("python")
+    run(python, "-c", IMPORT_THE_CORE, folder=tmp_path)
+    tests = [f"tests/{name}.py" for name in ON_THE_LOWEST]
+    options = "--quiet", "-p", "no:cacheprovider", "--basetemp", tmp_path / "tests"
+    run(python, "-m", "pytest", *options, *tests, "-k", "not postgresql and not mysql", folder=ROOT)
+
+
+@pytest.mark.parametrize("versions", ["lowest", "newest"])
+def test_chat_reaches_loopback_past_a_proxy(
+    request, wheel, server, tmp_path, monkeypatch, versions
+):
+    is_lowest = versions == "lowest"
+    menpai = (
+        request.getfixturevalue("lowest") if is_lowest else install(tmp_path, sys.executable, wheel)
+    )
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for name in "http_proxy", "https_proxy":
+            monkeypatch.setenv(name, f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        for name in "no_proxy", "NO_PROXY":
+            monkeypatch.delenv(name, raising=False)
+        done = run(menpai, "chat", "--port", server.port, folder=tmp_path, stdin=CALL[0])
+    assert done.stdout.count("门牌：") == 2
 
 
 def test_the_bot_extra_serves(wheel, tmp_path):

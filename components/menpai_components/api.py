@@ -63,7 +63,7 @@ class Api:
 
     async def ready(self, request: Request) -> HTTPResponse:
         if not await self._context.is_ready():
-            raise BusyError("the database can't be written, or the server is stopping")
+            raise BusyError("a turn can't be answered and stored now, or the server is stopping")
         return json_response({"status": "ok"})
 
     async def metrics(self, request: Request) -> HTTPResponse:

@@ -6,7 +6,6 @@ from urllib.parse import unquote
 
 from rasa.core.channels.channel import InputChannel
 from sanic import Blueprint, HTTPResponse, Request
-from sanic.server.websockets.impl import WebsocketImplProtocol
 
 from menpai.call.step import warm_up
 from menpai_components import logs
@@ -15,6 +14,7 @@ from menpai_components.api import ROUTES, Api
 from menpai_components.chat import CHANNEL, Bot, ChatRoute
 from menpai_components.context import ServerContext, count_fault
 from menpai_components.faults import BadRequestError, RequestError
+from menpai_components.sanic_private import Websocket, is_websocket_route
 from menpai_components.settings import read_settings
 from menpai_components.shared import call_service
 from menpai_components.sockets import AssistRoute
@@ -50,11 +50,11 @@ class AddressChannel(InputChannel):
             await self._context.close()
 
         @routes.websocket("/chat/<call_id>")
-        async def chat(request: Request, socket: WebsocketImplProtocol, call_id: str) -> None:
+        async def chat(request: Request, socket: Websocket, call_id: str) -> None:
             await self._chat.serve(request, socket, _unquoted(call_id))
 
         @routes.websocket("/assist/<call_id>")
-        async def assist(request: Request, socket: WebsocketImplProtocol, call_id: str) -> None:
+        async def assist(request: Request, socket: Websocket, call_id: str) -> None:
             await self._assist.serve(request, socket, _unquoted(call_id))
 
         routes.middleware("request")(self._check_handshake)
@@ -64,7 +64,7 @@ class AddressChannel(InputChannel):
 
     def _check_handshake(self, request: Request) -> HTTPResponse | None:
         """A token is checked once the socket is open, where a page can read the refusal."""
-        if not hasattr(request.route and request.route.handler, "is_websocket"):
+        if not is_websocket_route(request):
             return None
         try:
             if not self._settings.secret:

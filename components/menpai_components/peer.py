@@ -4,10 +4,10 @@ import asyncio
 from contextlib import suppress
 
 from sanic.exceptions import SanicException
-from sanic.server.websockets.impl import WebsocketImplProtocol
 from websockets.frames import Frame, Opcode
 
-from menpai_components import metrics
+from menpai_components import metrics, sanic_private
+from menpai_components.sanic_private import Websocket
 
 GOING_AWAY, NOT_TEXT, NOT_ALLOWED, RECONNECT, TRY_LATER = 1001, 1007, 1008, 1012, 1013
 
@@ -18,11 +18,9 @@ _GOODBYE_SECONDS = 1
 
 
 class Inbox:
-    """It stands in for Sanic's frame assembler, which queues a flood without limit, hangs on
-    text that is not UTF-8, and leaves tasks pending when a socket closes.
-    """
+    """It stands in for Sanic's frame assembler."""
 
-    def __init__(self, socket: WebsocketImplProtocol) -> None:
+    def __init__(self, socket: Websocket) -> None:
         self._socket = socket
         self._messages: asyncio.Queue[tuple[str | bytes, int]] = asyncio.Queue()
         self._waiting_bytes = 0
@@ -55,17 +53,17 @@ class Inbox:
     def _fail(self, cause: str, code: int, reason: str) -> None:
         self._is_open = False
         metrics.DROPPED.labels(cause).inc()
-        self._socket.fail_connection(code, reason)
+        sanic_private.fail(self._socket, code, reason)
 
 
 class Peer:
     """Sanic cancels the socket's handler when the connection ends, however it ends."""
 
-    def __init__(self, socket: WebsocketImplProtocol) -> None:
+    def __init__(self, socket: Websocket) -> None:
         self.is_open = True
         self._socket = socket
         self._inbox = Inbox(socket)
-        socket.assembler = self._inbox  # type: ignore[assignment]
+        sanic_private.divert_frames(socket, self._inbox)
         # Frames, and last the code to close with.
         self._outbox: asyncio.Queue[str | int] = asyncio.Queue()
         self._waiting_size = 0
@@ -111,7 +109,7 @@ class Peer:
                     watchdog.cancel()
                 self._outbox.task_done()
             await self._socket.close(item)
-        await self._socket.wait_for_connection_lost(_GOODBYE_SECONDS)
+        await sanic_private.await_loss(self._socket, _GOODBYE_SECONDS)
         self._abort()
 
     def _cut_off(self) -> None:
@@ -120,5 +118,4 @@ class Peer:
 
     def _abort(self) -> None:
         self.is_open = False
-        if self._socket.io_proto:
-            self._socket.io_proto.abort()
+        sanic_private.abort(self._socket)

@@ -10,7 +10,6 @@ from functools import partial
 from typing import ClassVar
 
 from sanic import Request
-from sanic.server.websockets.impl import WebsocketImplProtocol
 
 from menpai.limits import check_id
 from menpai_components import frames, metrics
@@ -19,6 +18,7 @@ from menpai_components.context import ServerContext, count_fault, count_turn
 from menpai_components.faults import NoTokenError, RateError
 from menpai_components.frames import ClientFrame, ConfirmFrame, EditFrame, StartFrame
 from menpai_components.peer import NOT_ALLOWED, TRY_LATER, Peer
+from menpai_components.sanic_private import Websocket
 from menpai_components.settings import MOST_SOCKETS_A_CALL
 from menpai_components.tokens import Role
 
@@ -38,7 +38,7 @@ class SocketRoute(ABC):
     @abstractmethod
     async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None: ...
 
-    async def serve(self, request: Request, socket: WebsocketImplProtocol, call_id: str) -> None:
+    async def serve(self, request: Request, socket: Websocket, call_id: str) -> None:
         peer = Peer(socket)
         with ExitStack() as at_close:
             at_close.callback(peer.release)

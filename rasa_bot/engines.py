@@ -70,6 +70,10 @@ class Engines:
 class _Worker:
     """One process, which is given one thing at a time."""
 
+    # What it has yet to finish, and by when. Until then it is given nothing else.
+    _overdue: Future[Any] | None
+    _deadline: float
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._start()
@@ -128,8 +132,7 @@ class _Worker:
 
     def _start(self) -> None:
         self._process = Processes(1)
-        # What it has yet to finish. Until then it is given nothing else.
-        self._overdue: Future[Any] | None = self._process.submit(_prepare)
+        self._overdue = self._process.submit(_prepare)
         self._deadline = time.monotonic() + START_SECONDS
 
 

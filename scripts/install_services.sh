@@ -25,4 +25,5 @@ missing() { echo "$1 could not be installed, so the tests that need it will be s
 { has initdb && has redis-server; } || from_apt postgresql redis-server ||
   from_conda services postgresql redis-server || missing "PostgreSQL or Redis"
 # Debian has only MariaDB, so conda-forge comes first.
-has mysqld || from_conda mysql mysql-server=8 || from_apt mariadb-server-core || missing MySQL
+has mysqld || has mariadbd || from_conda mysql mysql-server=8 ||
+  from_apt mariadb-server-core || missing MySQL

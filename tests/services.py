@@ -22,8 +22,9 @@ _FOLDERS = [
 ]
 
 
-def program(name):
-    found = shutil.which(name, path=os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]]))
+def program(name, *other_names):
+    path = os.pathsep.join([*map(str, _FOLDERS), os.environ["PATH"]])
+    found = next(filter(None, (shutil.which(n, path=path) for n in (name, *other_names))), None)
     if not found:
         # CI must not pass by skipping.
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -78,18 +79,19 @@ class Mysql:
     """MySQL or MariaDB, whichever is installed, with the worst defaults that a user's may have."""
 
     def __init__(self):
-        self._program = program("mysqld")
+        self._program = program("mysqld", "mariadbd")
         self.port = free_port()
         self._folder = Path(tempfile.mkdtemp(prefix="menpai-mysql-"))
         self._options = ["--no-defaults", f"--datadir={self._folder / 'data'}"]
         self._options += ["--user=root"] if os.geteuid() == 0 else []
         version = subprocess.run([self._program, "--version"], capture_output=True).stdout
         if b"MariaDB" in version:
-            make = [program("mariadb-install-db"), *self._options]
-            make += ["--auth-root-authentication-method=normal", "--skip-test-db"]
+            # With no accounts to check, it starts in an empty folder.
+            (self._folder / "data").mkdir()
+            self._options.append("--skip-grant-tables")
         else:
             make = [self._program, *self._options, "--initialize-insecure"]
-        subprocess.run(make, check=True, capture_output=True)
+            subprocess.run(make, check=True, capture_output=True)
         self.process = None
 
     def start(self):

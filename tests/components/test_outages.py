@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 import psutil
 import pytest
 
-from tests.running import ADDRESS, CALL, eventually, rows, said, turn
+from tests.running import ADDRESS, CALL, Server, eventually, rows, said, turn
 
 SAVED = "SELECT status FROM calls WHERE id = :id"
 on_linux = pytest.mark.skipif(not psutil.LINUX, reason="only Linux limits a running process")
@@ -52,6 +52,32 @@ def test_a_yes_that_cannot_be_committed_is_never_called_saved(server, outage):
         eventually(lambda: server.http("ready").status_code == 200)
         assert caller.ask(turn("yes", CALL[3]))["result"]["status"] == "confirmed"
     assert rows(server.db_url, SAVED, id=call_id) == [("confirmed",)]
+
+
+@contextmanager
+def frozen(mysql):
+    (process := psutil.Process(mysql.process.pid)).suspend()
+    try:
+        yield
+    finally:
+        process.resume()
+
+
+def test_a_database_that_freezes_hangs_neither_a_turn_nor_the_exit(mysql, tmp_path, bot_cache):
+    with Server(tmp_path, bot_cache, mysql.new_database()) as server:
+        server.start()
+        with server.chat("c") as caller:
+            caller.ask(turn(0, CALL[0]))
+            with frozen(mysql):
+                caller.send(turn(1, CALL[1]))
+                assert server.http("ready").status_code == 503
+                assert caller.receive()["code"] == "unavailable"
+            assert len(caller.ask(turn(1, CALL[1]))["result"]["turns"]) == 4
+            eventually(lambda: server.http("ready").ok)
+        with frozen(mysql):
+            eventually(lambda: server.http("ready").status_code == 503)
+            server.process.terminate()
+            assert server.process.wait(25) == 0
 
 
 def test_a_turn_that_waits_for_the_database_holds_up_no_other_call(server):

@@ -4,11 +4,11 @@ The policy works it out, to have the first question ready, and the listener stor
 """
 
 import logging
-from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from address_models.caches import brief_cache
 from menpai import InputError
 from menpai.call.state import CallState
 from menpai.call.step import Stepped, bot_line, stepped
@@ -59,7 +59,7 @@ def opening(wanted: Wanted, given: Given | None = None) -> Opening:
     return spoken if gives_address else silent
 
 
-@lru_cache(_REMEMBERED)
+@brief_cache(_REMEMBERED)
 def _before_the_caller(wanted: Wanted, on_file: str | None) -> Opening:
     start = Start(on_file, region_names(wanted.region), wanted.purpose)
     try:
@@ -72,7 +72,7 @@ def _before_the_caller(wanted: Wanted, on_file: str | None) -> Opening:
     return Opening(Given(on_file), start, started, (_asked(started),))
 
 
-@lru_cache(_REMEMBERED)
+@brief_cache(_REMEMBERED)
 def _with_message(wanted: Wanted, on_file: str | None, message: str) -> Opening | None:
     silent = _before_the_caller(wanted, on_file)
     # With nothing on file to read back, the caller has the first turn.

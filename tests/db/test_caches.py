@@ -3,11 +3,13 @@
 import gc
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from address_models import caches
 from menpai import models
+from menpai_db.service import CallService
 
 # Backwards, so that this file's own constants are not found.
 SAID = [
@@ -33,14 +35,21 @@ def remembered():
     return found
 
 
-@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
-def test_no_object_holds_an_erased_calls_words(service):
+def take_a_call_and_erase_it():
+    service = CallService()
     for number, text in enumerate(SAID):
         service.converse("c", str(number), text[::-1])
     assert remembered() and models.tagger()._memories._values
     service.erase("c")
     gc.collect()
     assert not remembered() and not models.tagger()._memories._values
+
+
+@pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
+def test_no_object_holds_an_erased_calls_words(db_url):
+    """In a process of its own, which has far fewer objects to search."""
+    program = "from tests.db import test_caches; test_caches.take_a_call_and_erase_it()"
+    subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[2], check=True)
 
 
 def test_a_sweep_spares_only_what_a_live_call_has_just_used(monkeypatch):

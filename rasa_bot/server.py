@@ -13,12 +13,13 @@ from sanic import HTTPResponse, Request, Sanic
 from sanic.exceptions import SanicException
 
 from menpai_components import AddressChannel
-from menpai_components.desk import count_fault
-from menpai_components.faults import Fault
+from menpai_components.context import count_fault
+from menpai_components.faults import ErrorAnswer
 from menpai_components.shared import call_service
 from menpai_components.web import Folder, error_response
 from rasa_bot.agent import load_agent
 from rasa_bot.engines import Engines
+from rasa_bot.model import model_path
 
 PAGE = Path(__file__).parent / "page"
 # Past this a body is not read at all. Our routes have a lower limit of their own.
@@ -35,7 +36,7 @@ def serve(listener: socket.socket, engines: Engines, on_ready: Callable[[], None
     app.config.REQUEST_MAX_SIZE = _LARGEST_REQUEST
     call_service().run_turn = engines.run
     register([AddressChannel()], app, "/webhooks/")
-    app.ctx.agent = load_agent()
+    app.ctx.agent = load_agent(model_path())
 
     files = Folder(PAGE)
 
@@ -56,5 +57,5 @@ def _answer_error(request: Request, error: Exception) -> HTTPResponse:
     """What Sanic itself refuses is answered as our routes answer."""
     if isinstance(error, SanicException) and 400 <= (status := error.status_code or 500) < 500:
         code = {404: "not_found", 413: "refused"}.get(status, "bad_request")
-        return error_response(Fault(code, status, HTTPStatus(status).phrase))
+        return error_response(ErrorAnswer(code, status, HTTPStatus(status).phrase))
     return error_response(count_fault(error))

@@ -10,6 +10,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
+from menpai_db.migrations.steps import add_column
+
 revision = "3"
 down_revision = "2"
 
@@ -35,10 +37,10 @@ _SENTENCES = {
 
 
 def upgrade() -> None:
-    op.add_column("turns", sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()))
-    op.add_column("turns", sa.Column("alternatives", sa.JSON))
-    op.add_column("actions", sa.Column("region", sa.JSON))
-    op.add_column("actions", sa.Column("purpose", sa.String(16)))
+    add_column("turns", sa.Column("bot", sa.Boolean, nullable=False, server_default=sa.false()))
+    add_column("turns", sa.Column("alternatives", sa.JSON))
+    add_column("actions", sa.Column("region", sa.JSON))
+    add_column("actions", sa.Column("purpose", sa.String(16)))
     connection = op.get_bind()
     one_turn = _turns.update().where(
         _turns.c.call_id == sa.bindparam("call"), _turns.c.position == sa.bindparam("at")

@@ -4,7 +4,7 @@
 
 ASSIST_URL is ws://HOST:PORT/webhooks/address/assist/CALL_ID, with ?token= if the server needs one.
 The audio is a mono 16-bit WAV file, or - for a WAV stream on standard input. Run a second bridge
-with --speaker agent for the agent's channel. The call ends when the caller's audio does.
+with --speaker agent for the agent's channel.
 """
 
 import argparse
@@ -193,7 +193,7 @@ class Sidebar:
         self.socket: Any = None
 
     async def tell(self, frame: Frame) -> None:
-        matters, words = frame.get("final", True), frame.get("text", "the end of the call")
+        matters, words = frame["final"], frame["text"]
         for _ in range(MOST_TRIES if matters else 1):
             try:
                 answer = await asyncio.wait_for(self._exchange(frame), ANSWER_SECONDS)
@@ -226,7 +226,7 @@ class Sidebar:
             await socket.close()
 
 
-async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar, ends_call: bool) -> None:
+async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar) -> None:
     """Recognition goes on while the sidebar is out of reach, and its turns wait here."""
     waiting: asyncio.Queue[Frame | None] = asyncio.Queue()
 
@@ -243,10 +243,8 @@ async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar, ends_call: bool)
             # A preview with anything behind it is out of date.
             if turn["final"] or waiting.empty():
                 await sidebar.tell(turn)
-        # If a sentence may be lost, this raises, and the call is left open for a person.
+        # If a sentence may be lost, this raises.
         await collecting
-        if ends_call:
-            await sidebar.tell({"type": "end", "id": uuid.uuid4().hex})
     finally:
         await sidebar.close()
 
@@ -263,19 +261,17 @@ def read_options() -> argparse.Namespace:
     add("--certificate", type=Path, help="accept only this one from FunASR, even if it has expired")
     add("--insecure", action="store_true", help="accept any certificate from FunASR")
     add("--wait", type=float, default=60, help="seconds that FunASR may take over an answer")
-    add("--keep-open", action="store_true", help="don't end the call with the caller's audio")
     return parser.parse_args()
 
 
 def run(options: argparse.Namespace) -> None:
     pinned = options.certificate and ssl.PEM_cert_to_DER_cert(options.certificate.read_text())
     funasr = Funasr(options.funasr_url, options.wait, pinned, options.insecure)
-    ends_call = options.speaker == "caller" and not options.keep_open
     with wave.open(sys.stdin.buffer if options.audio == "-" else options.audio, "rb") as audio:
         if (audio.getnchannels(), audio.getsampwidth()) != (1, 2):
             raise ValueError("the audio must be mono and 16-bit: one speaker for each bridge")
         turns = to_turns(funasr.recognise(audio), options.speaker)
-        asyncio.run(bridge(turns, Sidebar(options.assist_url), ends_call))
+        asyncio.run(bridge(turns, Sidebar(options.assist_url)))
 
 
 def main() -> None:

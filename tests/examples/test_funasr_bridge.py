@@ -47,18 +47,14 @@ class Rig:
     def __init__(self, server, funasr, loses_an_answer=False, tls=None):
         self.server, self.call_id = server, str(uuid.uuid4())
         self.funasr, self.loses_an_answer, self.tls = funasr, loses_an_answer, tls
-        self.turns, self.ends = [], []
+        self.turns = []
 
     async def wire(self, bridge):
         async with self.server.connect(self.call_id, "assist") as server:
             await bridge.send(await server.recv())
             with suppress(websockets.ConnectionClosed):
                 async for data in bridge:
-                    if (frame := json.loads(data))["type"] == "end":
-                        self.ends.append(len(self.turns))
-                        await bridge.send(json.dumps({"type": "state", "id": frame["id"]}))
-                        continue
-                    self.turns.append(frame)
+                    self.turns.append(frame := json.loads(data))
                     await server.send(data)
                     answer = await server.recv()
                     if self.loses_an_answer and frame["final"]:
@@ -99,7 +95,7 @@ def test_increments_are_previews_and_corrected_sentences_are_turns(server, tmp_p
     assert rig.run(recording(tmp_path)) == (0, "")
     previews = [each["text"] for each in rig.turns if not each["final"]]
     assert previews == ["我在", "我在长沙月露区", "", "风林"]
-    assert rig.stored == SENTENCES and rig.ends == [len(rig.turns)]
+    assert rig.stored == SENTENCES
     assert rig.result["formatted"] == "湖南省长沙市岳麓区枫林三路208号"
 
 
@@ -107,8 +103,8 @@ def test_increments_are_previews_and_corrected_sentences_are_turns(server, tmp_p
 @pytest.mark.parametrize("rate", [8000, 16_000, 44_100])
 def test_the_model_hears_the_audio_at_its_true_length_and_pitch(server, tmp_path, kind, rate):
     rig = Rig(server, funasr := kind(SCRIPT[2:]))
-    assert rig.run(recording(tmp_path, rate=rate), "--keep-open") == (0, "")
-    assert funasr.seconds_heard == SECONDS and rig.ends == []
+    assert rig.run(recording(tmp_path, rate=rate)) == (0, "")
+    assert funasr.seconds_heard == SECONDS
     assert np.abs(np.fft.rfft(np.frombuffer(funasr.audio, "<i2"))).argmax() == PITCH * SECONDS
 
 
@@ -122,7 +118,7 @@ def test_a_slow_model_is_waited_for(server, tmp_path, kind):
 def test_a_single_sentence_needs_no_acknowledgement(server, tmp_path):
     rig = Rig(server, Cpp(SCRIPT[-2:]))
     assert rig.run(recording(tmp_path)) == (0, "")
-    assert rig.stored == SENTENCES[1:] and rig.ends
+    assert rig.stored == SENTENCES[1:]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +134,7 @@ def test_a_lost_sentence_is_an_error_and_leaves_the_call_open(server, tmp_path, 
     rig = Rig(server, funasr)
     status, errors = rig.run(recording(tmp_path), "--wait", 3)
     assert status == 1 and cause in errors and "not stored: 风林" in errors
-    assert rig.stored == SENTENCES[:1] and rig.ends == [] and "Traceback" not in errors
+    assert rig.stored == SENTENCES[:1] and "Traceback" not in errors
 
 
 def test_a_failure_is_reported_while_a_live_stream_is_silent(server, tmp_path):
@@ -179,7 +175,7 @@ def test_a_sentence_whose_answer_is_lost_is_stored_once(server, tmp_path):
     assert rig.run("-", "--speaker", "agent", stdin=recording(tmp_path).read_bytes()) == (0, "")
     assert [each["text"] for each in rig.turns].count(SENTENCES[0]) == 2
     stored = [(each["speaker"], each["text"]) for each in rig.result["turns"]]
-    assert stored == [("agent", sentence) for sentence in SENTENCES] and rig.ends == []
+    assert stored == [("agent", sentence) for sentence in SENTENCES]
 
 
 def test_audio_of_the_wrong_kind_is_refused_by_name(server, tmp_path):

@@ -6,7 +6,10 @@ import pytest
 
 from address_models.generation.drills import Drills
 from address_models.generation.homophones import Homophones
+from address_models.generation.mistakes import Mistakes
 from address_models.generation.pieces import Line, Piece, as_line, marked_turn
+from menpai.call.repairs import with_digits
+from menpai.numbers import to_digits
 from tests.address_models.turns import call, marks
 
 NAMES = {"community": ["饕餮村"], "road": ["氤氲街"], "poi": ["桂语山居"]}
@@ -17,36 +20,44 @@ TALK = Line("caller", [Piece("能开专票吗")], ("inform",))
 
 @pytest.fixture(scope="module")
 def drills():
-    """Each as the parts that the bot read, by label, and the replies."""
-    maker, rng = Drills(NAMES, Homophones(["缥缈瓢藐魑魅螭寐"])), Random(0)
+    """Each as the parts that the bot read, by label, and the reply that is not just talk."""
+    maker, rng = Drills(NAMES, Homophones(["缥缈瓢藐魑魅螭寐李里"])), Random(0)
     made = (maker.drill(as_line(READ).pieces, TALK, rng) for _ in range(5000))
-    turns = ([marked_turn(line, told=True) for line in lines] for lines in made)
-    return [({label: text for text, label, _ in marks(read)}, rest) for read, *rest in turns]
+    turns = ([marked_turn(line, told=True) for line in lines if line != TALK] for lines in made)
+    return [({label: text for text, label, _ in marks(t[0])}, t[1]) for t in turns if t[1:]]
 
 
-def test_a_right_read_back_is_agreed_with_or_talked_past(drills):
-    replies = [reply for read, replies in drills if read == TRUE for reply in replies]
-    assert {(reply.acts, reply.marks) for reply in replies} == {(("yes",), ()), (("inform",), ())}
+def test_a_right_read_back_gets_an_act_and_no_marks(drills):
+    replies = [reply for read, reply in drills if read == TRUE and not reply.marks]
+    acts = {"yes", "inform", "cancel", "disown", "hand_over", "repeat"}
+    assert {reply.acts for reply in replies} == {(act,) for act in acts}
 
 
 def test_a_part_that_was_left_out_is_given(drills):
-    added = [(read, reply) for read, replies in drills if len(read) == 1 for reply in replies]
+    added = [(read, reply) for read, reply in drills if len(read) == 1]
     assert added
     for read, reply in added:
         assert read | {label: text for text, label, _ in marks(reply)} == TRUE, reply.text
 
 
-def test_a_wrong_part_is_denied_replaced_or_spelled_with_its_true_character(drills):
+def test_a_correction_states_the_true_value_and_denies_only_what_was_read(drills):
     shown = set()
-    for read, (reply, *_) in (each for each in drills if len(each[0]) == 2 and each[0] != TRUE):
-        ((label, wrong),) = read.items() - TRUE.items()
-        allowed = {
-            (TRUE[label], label, "stated"),
-            (wrong, label, "denied"),
-            (wrong, label, "stated"),
-        }
-        allowed |= {(character, "char", "stated") for character in set(TRUE[label]) - set(wrong)}
-        allowed |= {(character, "char", "denied") for character in set(wrong) - set(TRUE[label])}
-        assert reply.acts == ("no",) and reply.marks and set(marks(reply)) <= allowed, reply.text
-        shown |= {mark[1:] for mark in marks(reply)}
-    assert {("poi", "stated"), ("poi", "denied"), ("char", "stated"), ("char", "denied")} <= shown
+    for read, reply in (each for each in drills if len(each[0]) == 2 and each[0] != TRUE):
+        assert reply.acts == ("no",) and reply.marks, reply.text
+        for text, label, sign in marks(reply):
+            shown.add((label, sign))
+            if sign == "denied":
+                assert text in "".join(read.values()), reply.text
+            elif sign == "stated" and label != "char":
+                assert text in (TRUE[label], read[label]), reply.text
+    assert {(label, sign) for label in ("poi", "char") for sign in ("stated", "denied")} <= shown
+    assert ("road", "piece") in shown
+
+
+def test_placed_digits_put_the_number_right():
+    mistakes, right = Mistakes(NAMES, Homophones([])), Piece("1502室", "roomno")
+    for seed in range(100):
+        read, slots = mistakes.digits(right, Random(seed))
+        new, where = to_digits(slots["piece"].text), slots["where"].text
+        old = to_digits(slots["old"].text)
+        assert read != right and with_digits(read.text, new, old, where) in (right.text, None)

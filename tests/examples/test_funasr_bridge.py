@@ -130,7 +130,7 @@ def test_a_single_sentence_needs_no_acknowledgement(server, tmp_path):
         (Cpp(SCRIPT, seconds=100), "has not answered for 3 seconds"),
     ],
 )
-def test_a_lost_sentence_is_an_error_and_leaves_the_call_open(server, tmp_path, funasr, cause):
+def test_a_lost_sentence_is_an_error(server, tmp_path, funasr, cause):
     rig = Rig(server, funasr)
     status, errors = rig.run(recording(tmp_path), "--wait", 3)
     assert status == 1 and cause in errors and "not stored: 风林" in errors

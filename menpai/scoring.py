@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from menpai.gazetteer.names import stem
 from menpai.language import cue
 from menpai.numbers import to_digits
 from menpai.result import Result, Status, Verdict
@@ -61,7 +62,9 @@ def _is_right(result: Result, expected: str) -> bool:
     for key in ("district", "town"):
         if key in result["fields"] and result["fields"][key]["source"] == "inferred":
             found |= {each.replace(address[key] or "", "", 1) for each in found}
-    wanted = expected, parse(expected)["formatted"] or expected
+    wanted = {expected, parse(expected)["formatted"] or expected}
+    if (zone := address.get("devzone")) and (city := address.get("city")):
+        wanted |= {each.replace(stem(city) + zone, zone, 1) for each in wanted}
     return not set(map(_evened, found)).isdisjoint(map(_evened, wanted))
 
 

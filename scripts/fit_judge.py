@@ -48,10 +48,21 @@ def fitted(inputs: Array, right: Array) -> Array:
     return weights
 
 
+def only_against(inputs: Array, right: Array) -> Array:
+    """Every feature is a sign of trouble. One that seems to be the opposite is left out."""
+    used = np.ones(inputs.shape[1], bool)
+    while True:
+        weights = np.zeros(len(used))
+        weights[used] = fitted(inputs[:, used], right)
+        if weights[1:].max() <= 0:
+            return weights
+        used[1 + weights[1:].argmax()] = False
+
+
 def held_out(inputs: Array, right: Array) -> Array:
     chances, folds = np.zeros(len(right)), np.arange(len(right)) % FOLDS
     for out in (folds == fold for fold in range(FOLDS)):
-        chances[out] = 1 / (1 + np.exp(-inputs[out] @ fitted(inputs[~out], right[~out])))
+        chances[out] = 1 / (1 + np.exp(-inputs[out] @ only_against(inputs[~out], right[~out])))
     return chances
 
 
@@ -79,7 +90,7 @@ def main() -> None:
     rows, labels = zip(*(each for path in options.files for each in examples(path)), strict=True)
     names, inputs = list(rows[0]), np.array([list(row.values()) for row in rows], float)
     report(names, inputs, right := np.array(labels, float))
-    weights = dict(zip(names, fitted(inputs, right).round(3).tolist(), strict=True))
+    weights = dict(zip(names, only_against(inputs, right).round(3).tolist(), strict=True))
     options.out.write_text(json.dumps(weights, indent=1) + "\n")
 
 

@@ -14,7 +14,7 @@ from menpai.call.fields import chosen, named_field
 from menpai.call.gathered import Gathered
 from menpai.call.ledger import CHARACTER, Ledger
 from menpai.call.understand import Heard
-from menpai.call.weighing import in_a_correction, is_stray
+from menpai.call.weighing import in_a_correction, without_strays
 from menpai.evidence import PLACE, Mention, Words
 from menpai.gazetteer.table import LEVELS
 from menpai.questions import Prompt
@@ -40,8 +40,7 @@ class Tracking:
         self.heard, self.turn = heard.claims, heard.turn
         own = [c for c in self.heard if c.mention.label in (PLACE, CHARACTER, *ADDRESS_LABELS)]
         is_settled = has_details(address) and frame.act not in ("no", "disown")
-        self.dropped = [claim for claim in own if is_stray(claim, own, frame)]
-        self.claims = [claim for claim in own if claim not in self.dropped]
+        self.claims, self.dropped = without_strays(own, frame, before)
         places = [claim for claim in self.heard if claim.mention.label == "where"]
         if frame.act == "no":
             self.claims = in_a_correction(self.claims, before, has_a_place=bool(places))

@@ -28,11 +28,6 @@ class Signals(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     mismarked: float = 0
     # That a turn was, or was not, a correction, against what was decided.
     mistaken_act: float = 0
-    # A value was changed by a correction; and with none.
-    corrected: bool = False
-    self_repaired: bool = False
-    # A no came with no new value that the tagger could find.
-    bare_no: bool = False
     # A part was taken from the midst of other talk.
     in_talk: bool = False
 

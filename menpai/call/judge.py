@@ -10,12 +10,12 @@ import msgspec
 from menpai.address import Address, Part
 from menpai.call.gathered import OF_A_CALL, Gathered
 from menpai.configuration import configuration
-from menpai.numbers import is_bare
 from menpai.verdict import verdict
 
 WEIGHTS = files("menpai").joinpath("data/judge.json")
 # Probabilities nearer than this to 0 or 1 are told apart no further.
 _EDGE = 0.002
+_SURELY_OVERLOOKED = 0.9
 
 
 def judge(address: Address, gathered: Gathered) -> Address:
@@ -26,7 +26,9 @@ def judge(address: Address, gathered: Gathered) -> Address:
     if verdict(judged) != "accept" or gathered.vouched == judged.formatted():
         return judged
     said = _said(judged)
-    if said and chance(features(judged, gathered)) < configuration().accept_from:
+    # Words that surely belonged to the address were left out, whatever the weights say.
+    is_partial = gathered.signals.overlooked > _SURELY_OVERLOOKED
+    if said and (is_partial or chance(features(judged, gathered)) < configuration().accept_from):
         weakest = min(said, key=lambda part: (part.confirmed, part.confidence))
         judged.parts = [replace(p, cause="unsure") if p is weakest else p for p in parts]
     return judged
@@ -53,19 +55,11 @@ def features(address: Address, gathered: Gathered) -> dict[str, float]:
         "overlooked": _odds(signals.overlooked),
         "mismarked": _odds(signals.mismarked),
         "mistaken_act": _odds(signals.mistaken_act),
-        "corrected": signals.corrected,
-        "self_repaired": signals.self_repaired,
         "in_talk": signals.in_talk,
-        "bare_no": signals.bare_no,
-        "other_address": bool(gathered.others),
         "parser_disagrees": any(part.disputed for part in details),
-        "bare_number": any(
-            is_bare(p.evidence[0].heard, p.label or "") for p in details if p.label != "roomno"
-        ),
         "unverified_names": sum(
             not p.verified and p.label in ("community", "town") for p in details
         ),
-        "agreed": sum(part.confirmed for part in said) / len(said),
     }
 
 

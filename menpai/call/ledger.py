@@ -47,6 +47,8 @@ class Ledger:
 
     def state(self, new: Mention) -> None:
         """The caller's value takes the place of any other, or stands beside it where two fit."""
+        if new.label == "subroadno" and all(m.label != "subroad" for m in self.mentions):
+            new = replace(new, label="roadno")
         self.withdraw([m for m in self.mentions if m.stance == "denied" and is_same(m, new)])
         if not self.is_correction and not new.spelled:
             new = self._as_first_heard(new)
@@ -176,6 +178,7 @@ class Ledger:
         names = [m for m in self.mentions if m.is_claim and m.label != NOTE]
         # The nearest name before the spelling is the likeliest.
         names.sort(key=lambda m: (m.precedes(spelled), m.when), reverse=True)
+        names.sort(key=lambda m: repairs.fits_only_the_ending(m.value, character))
         wrong = "".join(m.value for m in self._denials if m.label == CHARACTER)
         for fits in repairs.ways_to_fit(character, wrong):
             for name in names:

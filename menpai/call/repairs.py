@@ -80,6 +80,11 @@ def ways_to_fit(character: str, wrong: str) -> Iterator[Callable[[str], bool]]:
     yield lambda c: c in wrong
 
 
+def fits_only_the_ending(name: str, character: str) -> bool:
+    stem = cue("(?<=..)<name_ending>$").sub("", name)
+    return not any(sound_alike(each, character) for each in stem)
+
+
 def respelled(name: str, character: str, fits: Callable[[str], bool], done: str = "") -> str | None:
     """`done` holds the characters that the same turn has spelled already."""
     spots = [index for index, c in enumerate(name) if not c.isdigit() and fits(c)]

@@ -21,6 +21,7 @@ from menpai.questions import Prompt
 
 # So many parts replaced at once are no slip of the tongue.
 _ANOTHER_ADDRESS = 3
+_OPTIONAL = ("subpoi", "subroad", "village_group", "cellno", "floorno")
 
 _SIGNS: Mapping[tuple[Speaker, Sign], Callable[[Ledger, Mention], None]] = {
     ("caller", "stated"): Ledger.state,
@@ -49,6 +50,8 @@ def track(before: Gathered, address: Address, prompt: Prompt | None, heard: Hear
     answered = _values(ledger.mentions)
     if not (heard.told == "agent" and _is_in_passing(turn.claims, ledger.mentions)):
         _apply(ledger, turn.claims)
+    if heard.by_bot:
+        ledger.withdraw(_struck_out(turn))
     if _values(ledger.mentions) != answered or (
         turn.callers and _values(before.mentions) < answered
     ):
@@ -86,6 +89,18 @@ def _apply(ledger: Ledger, said: Sequence[Claim]) -> None:
             ledger.spell(claim.mention)
 
 
+def _struck_out(turn: Tracking) -> list[Mention]:
+    """A denied part that an address can do without, or one denied twice. The bot says it went."""
+    wrong = [claim.mention for claim in turn.callers if claim.sign == "denied"]
+    return [
+        mention
+        for mention in turn.ledger.mentions
+        if mention.stance == "denied" and mention.label != PLACE
+        if mention.label in _OPTIONAL or mention in turn.before.mentions
+        if any(is_same(mention, denial) for denial in wrong)
+    ]
+
+
 def _values(mentions: Sequence[Mention]) -> set[tuple[str, str, bool]]:
     return {(m.label, m.value, m.stance == "denied") for m in mentions if m.is_claim}
 
@@ -108,9 +123,6 @@ def _signals(turn: Tracking, changed: bool) -> Signals:
         round(max(old.overlooked, *passed_over), 3),
         round(max([old.mismarked, *(1 - claim.mention.chance for claim in entered)]), 3),
         round(max(old.mistaken_act, abs(is_correction - correcting(frame))), 3),
-        old.corrected or is_correction,
-        old.self_repaired or (bool(turn.ledger.replaced) and not is_correction),
-        old.bare_no or (is_correction and all(c.sign == "denied" for c in turn.callers)),
         old.in_talk
         or (not is_correction and any(stands_in_talk(c, turn.claims, frame) for c in added)),
     )

@@ -7,17 +7,38 @@ from msgspec.structs import replace
 from address_models.tagger.frames import Frame
 from menpai.call.comparing import are_rivals, core, is_alike, is_door, is_same
 from menpai.call.gathered import Claim, Gathered
-from menpai.call.ledger import CHARACTER
+from menpai.call.ledger import CHARACTER, REPEATABLE
 from menpai.characters import sound_alike
 from menpai.evidence import FIRM, PLACE, Mention
 from menpai.numbers import is_bare, to_digits
 
 # A mark that stands alone in other talk, and is less likely than this, is more often talk.
 _LIKELY, _LIKELY_NAME, _LIKELY_PIECE = 0.6, 0.8, 0.25
+_EVEN = 0.5
 _ESTATES = ("community", "poi", "subpoi")
 
 
-def is_stray(claim: Claim, said: Sequence[Claim], frame: Frame) -> bool:
+def without_strays(
+    said: Sequence[Claim], frame: Frame, before: Gathered
+) -> tuple[list[Claim], list[Claim]]:
+    """The claims to enter, and those to pass over. A possible change stays, as a challenge."""
+    kept, dropped = [], []
+    for claim in said:
+        mention = claim.mention
+        if not _is_stray(claim, said, frame):
+            kept.append(claim)
+        elif (
+            mention.chance >= _EVEN
+            and any(m.is_own and are_rivals(mention, m) for m in before.mentions)
+            and mention.label not in REPEATABLE
+        ):
+            kept.append(replace(claim, mention=replace(mention, weight=FIRM)))
+        else:
+            dropped.append(claim)
+    return kept, dropped
+
+
+def _is_stray(claim: Claim, said: Sequence[Claim], frame: Frame) -> bool:
     mention = claim.mention
     if claim.sign == "piece":
         return mention.chance < _LIKELY_PIECE

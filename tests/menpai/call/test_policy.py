@@ -23,6 +23,13 @@ CASES = {
         "open",
         "跟您核对一下：" + LINE.replace("岳麓", "天心"),
     ),
+    "a denied unit is struck out": (
+        ["C: {cellno:二单元}", "C no: 不是{cellno-:二单元}"],
+        "open",
+        "好的，去掉2单元",
+    ),
+    "a denied building is asked for": (["C no: 不是{houseno-:三栋}"], "open", "几栋"),
+    "and struck out the second time": (["C no: 不是{houseno-:三栋}"] * 2, "open", "去掉3栋"),
     "a bare no": (["C no: 不对"], "open", "请问哪里不对"),
     "a no that names a field": (["C no: 房间号不对"], "open", "房间号是多少"),
     "a no that is taken back": (["C no: 不对", "C yes: 哦是对的"], "open", "跟您核对一下"),

@@ -214,11 +214,18 @@ def test_a_choice_between_the_agents_places(play):
     assert play(*lines)["address"]["city"] == "广州市"
 
 
-def test_an_unlikely_mark_changes_nothing_and_is_doubted(play):
+def test_an_unlikely_mark_in_talk_changes_nothing_and_goes_to_the_judge(play):
     play(ASKED, GIVEN)
-    result = play("C: 上次收了我{cellno:三}块", chance=0.25)
-    assert result["formatted"] == HOME + LINE
-    assert [doubt["cause"] for doubt in result["doubts"]] == ["unsure"]
+    assert play("C: 上次收了我{cellno:三}块", chance=0.4)["formatted"] == HOME + LINE
+    assert play.state.gathered.signals.overlooked == 0.4
+
+
+def test_an_address_that_rests_on_an_unlikely_mark_is_doubted_there(play):
+    play(ASKED, WHERE + "{road:枫林三路}")
+    result = play("C: {roadno:二百零八}", chance=0.45)
+    assert [(doubt["field"], doubt["cause"]) for doubt in result["doubts"]] == [
+        ("roadno", "unsure")
+    ]
 
 
 def test_the_contact_and_a_cancellation_are_heard_beside_an_agent(play):

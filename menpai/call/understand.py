@@ -14,8 +14,8 @@ from menpai.call.gathered import Claim
 from menpai.call.state import CallState
 from menpai.numbers import DEFAULT_SUFFIXES
 
-# A yes saves an address, so it has to be more than the likeliest act.
-_SURE_YES = 0.8
+# These end the bot's part, so each has to be more than the likeliest act.
+_SURE: Mapping[Act, float] = {"yes": 0.85, "hand_over": 0.7}
 # No address has so many parts, and each is compared with all the others.
 _MARKS_AT_EACH_END = 30
 _KEYS = re.compile("([0-9]+)#?")
@@ -43,8 +43,10 @@ def _read(said: Said, window: Sequence[Said]) -> Frame:
     if len(marks := frame.marks) > 2 * _MARKS_AT_EACH_END:
         kept = [*marks[:_MARKS_AT_EACH_END], *marks[-_MARKS_AT_EACH_END:]]
         frame = frame._replace(marks=kept, overlooked=1)
-    if frame.act == "yes" and frame.acts["yes"] * (1 - frame.overlooked) < _SURE_YES:
-        return frame._replace(acts={**frame.acts, "yes": 0, "inform": frame.acts["yes"]})
+    if frame.acts[frame.act] * (1 - frame.overlooked * (frame.act == "yes")) < _SURE.get(
+        frame.act, 0
+    ):
+        return frame._replace(acts={**frame.acts, frame.act: 0, "inform": frame.acts[frame.act]})
     return frame
 
 

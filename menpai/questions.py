@@ -1,5 +1,6 @@
 """What to ask next about an address."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -181,16 +182,13 @@ def _changes(read: Gist, covers: Gist) -> str:
     """Each part that differs from what was read, with what it replaced. Nothing if many do."""
     old, new = _by_label(read), _by_label(covers)
     labels = [label for label in new | old if old.get(label) != new.get(label)]
-    if not read or len(labels) > _MOST_CHANGES or any(label in LEVELS for label in labels):
+    changed = [label for label in labels if label in old and label in new]
+    if not read or len(changed) > _MOST_CHANGES or any(label in LEVELS for label in labels):
         return ""
-    lines = (
-        wording("changed", field=field_name(label), old=old[label], new=new[label])
-        if label in old and label in new
-        else wording(
-            "added" if label in new else "removed", value=_spoken([(label, (new | old)[label])])
-        )
-        for label in labels
-    )
+    lines = [wording("changed", field=field_name(k), old=old[k], new=new[k]) for k in changed]
+    for key, has, lacks in ("added", new, old), ("removed", old, new):
+        if only := _spoken([pair for pair in has.items() if pair[0] not in lacks]):
+            lines.append(wording(key, value=only))
     return wording("and").join(lines)
 
 
@@ -199,7 +197,7 @@ def _by_label(gist: Gist) -> dict[str, str]:
     return {key: "".join(value or "" for label, value in gist if label == key) for key in labels}
 
 
-def _spoken(pairs: list[tuple[str | None, str | None]]) -> str:
+def _spoken(pairs: Sequence[tuple[str | None, str | None]]) -> str:
     words = (
         wording(f"with_{label}", value=value or "") if label in ("name", "phone") else value or ""
         for label, value in pairs

@@ -17,6 +17,7 @@ CASES = {
     "a change is named": (["C no: {roomno:604}"], "open", "房间号从603室改成604室，其他不变"),
     "a change is never a yes": (["C yes: 对，{roomno:604}"], "open", "从603室改成604室"),
     "an addition is named": (["C: {cellno:二单元}"], "open", "好的，加上2单元，其他不变"),
+    "two are one phrase": (["C: {cellno:二单元}{floorno:六楼}"], "open", "加上2单元6楼，其他"),
     "so is a part that went": (["C none: 没有楼号"], "open", "好的，去掉3栋，其他不变"),
     "a changed district has it all read again": (
         ["C no: 是{district:天心区}"],

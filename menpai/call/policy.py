@@ -107,6 +107,11 @@ def _offer_to_cancel(reply: _Reply) -> CallState:
     return _go_on(reply.asking(checking="cancel"))
 
 
+def _decline(reply: _Reply) -> CallState:
+    """不留了, to the question for a phone, seldom cancels more than the phone."""
+    return (_offer_to_cancel if reply.frame.acts["cancel"] >= _PLAIN else _do_without)(reply)
+
+
 def _offer_to_restart(reply: _Reply) -> CallState:
     checking = "restart" if reply.after.address.parts else None
     return replace(_go_on(reply.asking(checking=checking)), status="open")
@@ -135,7 +140,7 @@ _IN_ANY_CASE: Mapping[Act, _Response] = {
 # status where it asked none. An act that its row lacks is a failure, or nothing once it has ended.
 _TABLE: Mapping[str, Mapping[Act, _Response]] = {
     "ask": {**_IN_ANY_CASE, "none": _do_without},
-    "contact": {**_IN_ANY_CASE, "none": _do_without, "no": _do_without, "cancel": _offer_to_cancel},
+    "contact": {**_IN_ANY_CASE, "none": _do_without, "no": _do_without, "cancel": _decline},
     "check": {**_IN_ANY_CASE, "yes": _save, "no": _reopen},
     "mend": {**_IN_ANY_CASE, "yes": _go_on},
     "cancel": {**_IN_ANY_CASE, "yes": _cancel, "cancel": _cancel, "no": _go_on, "inform": _go_on},

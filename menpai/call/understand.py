@@ -13,9 +13,13 @@ from menpai.call.claims import claims
 from menpai.call.gathered import Claim
 from menpai.call.state import CallState
 from menpai.numbers import DEFAULT_SUFFIXES
+from menpai.questions import Prompt
+from menpai.result import WHOLE
 
 # These end the bot's part, so each has to be more than the likeliest act.
-_SURE: Mapping[Act, float] = {"yes": 0.85, "hand_over": 0.7}
+_SURE: Mapping[Act, float] = {"yes": 0.7, "hand_over": 0.7}
+# A yes to the bot's read-back saves the address with no judge.
+_SURE_TO_SAVE: Mapping[Act, float] = {**_SURE, "yes": 0.92}
 # No address has so many parts, and each is compared with all the others.
 _MARKS_AT_EACH_END = 30
 _KEYS = re.compile("([0-9]+)#?")
@@ -33,7 +37,7 @@ class Heard(NamedTuple):
 
 
 def understand(state: CallState, said: Said, alternatives: Sequence[str] = ()) -> Heard:
-    frame = _pressed(said.text, state) or _read(said, state.window)
+    frame = _pressed(said.text, state) or _made_sure(_read(said, state.window), state.prompt)
     found = weighed(claims(frame, state.turns), said.text, alternatives)
     return Heard(frame, list(found), state.turns, said.speaker, not state.has_human_agent)
 
@@ -42,11 +46,16 @@ def _read(said: Said, window: Sequence[Said]) -> Frame:
     frame = models.tagger().read(said, window)
     if len(marks := frame.marks) > 2 * _MARKS_AT_EACH_END:
         kept = [*marks[:_MARKS_AT_EACH_END], *marks[-_MARKS_AT_EACH_END:]]
-        frame = frame._replace(marks=kept, overlooked=1)
-    if frame.acts[frame.act] * (1 - frame.overlooked * (frame.act == "yes")) < _SURE.get(
-        frame.act, 0
-    ):
-        return frame._replace(acts={**frame.acts, frame.act: 0, "inform": frame.acts[frame.act]})
+        return frame._replace(marks=kept, overlooked=1)
+    return frame
+
+
+def _made_sure(frame: Frame, prompt: Prompt | None) -> Frame:
+    """An act that is not sure enough is none. A yes is less sure if it may hold a change."""
+    act, saves = frame.act, prompt and (prompt.kind, prompt.field) == ("check", WHOLE)
+    chance = frame.acts[act] * (1 - frame.overlooked if act == "yes" else 1)
+    if chance < (_SURE_TO_SAVE if saves else _SURE).get(act, 0):
+        return frame._replace(acts={**frame.acts, act: 0, "inform": frame.acts[act]})
     return frame
 
 

@@ -16,6 +16,7 @@ from menpai.call.ledger import CHARACTER, Ledger
 from menpai.call.understand import Heard
 from menpai.call.weighing import in_a_correction, without_strays
 from menpai.evidence import PLACE, Mention, Words
+from menpai.gazetteer.names import stem
 from menpai.gazetteer.table import LEVELS
 from menpai.questions import Prompt
 from menpai.result import WHOLE
@@ -116,7 +117,8 @@ class Tracking:
         if self.callers:
             return
         choices = self._choices()
-        if choices and (at := chosen(self.frame.text, len(choices))) is not None:
+        names = [[stem(m.value) for m in choice if m.label == PLACE] for choice in choices]
+        if choices and (at := chosen(self.frame.text, names)) is not None:
             self._pick(choices[at])
         elif self.prompt and "refused" in self.causes and named_field(self.frame.text):
             self.disagree()  # 哪里不对 / 门牌号

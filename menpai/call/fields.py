@@ -1,5 +1,7 @@
 """Two closed lists that a reply may use: the names of fields, and the places in a choice."""
 
+from collections.abc import Collection, Sequence
+
 from menpai.language import cue
 
 _NAMED = (
@@ -14,7 +16,11 @@ def named_field(text: str) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
-def chosen(text: str, count: int) -> int | None:
-    places = (("<first_choice>", 0), ("<second_choice>", 1), ("<last_choice>", count - 1))
+def chosen(text: str, choices: Sequence[Collection[str]]) -> int | None:
+    """By its place among them, or by a name that no other choice has."""
+    places = (("<first_choice>", 0), ("<second_choice>", 1), ("<last_choice>", len(choices) - 1))
     picked = {index for words, index in places if cue(words).search(text)}
+    for name in {name for names in choices for name in names if name in text}:
+        if len(owners := [index for index, names in enumerate(choices) if name in names]) == 1:
+            picked.update(owners)
     return picked.pop() if len(picked) == 1 else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from address_models.labels import Act, Speaker
+from address_models.labels import ADDRESS_LABELS, Act, Speaker
 from address_models.tagger.context import Said
 from address_models.tagger.frames import Frame, Marked
 from menpai import models
@@ -13,13 +13,13 @@ from menpai.call.claims import claims
 from menpai.call.gathered import Claim
 from menpai.call.state import CallState
 from menpai.numbers import DEFAULT_SUFFIXES
-from menpai.questions import Prompt
 from menpai.result import WHOLE
+from menpai.spans import overlap
 
-# These end the bot's part, so each has to be more than the likeliest act.
-_SURE: Mapping[Act, float] = {"yes": 0.7, "hand_over": 0.7}
-# A yes to the bot's read-back saves the address with no judge.
-_SURE_TO_SAVE: Mapping[Act, float] = {**_SURE, "yes": 0.92}
+# A yes and a hand-over have to be more than the likeliest act. A yes to the bot's read-back saves
+# with no judge, and once it has read back a change the tagger is apt to expect one.
+_SURE, _SURE_TO_SAVE, _SURE_AFTER_A_CHANGE = 0.7, 0.92, 0.98
+_SURELY_ANOTHER = 0.7
 # No address has so many parts, and each is compared with all the others.
 _MARKS_AT_EACH_END = 30
 _KEYS = re.compile("([0-9]+)#?")
@@ -37,7 +37,9 @@ class Heard(NamedTuple):
 
 
 def understand(state: CallState, said: Said, alternatives: Sequence[str] = ()) -> Heard:
-    frame = _pressed(said.text, state) or _made_sure(_read(said, state.window), state.prompt)
+    frame = _pressed(said.text, state) or _made_sure(_read(said, state.window), state)
+    if not state.address.parts:
+        frame = _with_the_only_address(frame)
     found = weighed(claims(frame, state.turns), said.text, alternatives)
     return Heard(frame, list(found), state.turns, said.speaker, not state.has_human_agent)
 
@@ -50,11 +52,29 @@ def _read(said: Said, window: Sequence[Said]) -> Frame:
     return frame
 
 
-def _made_sure(frame: Frame, prompt: Prompt | None) -> Frame:
+def _with_the_only_address(frame: Frame) -> Frame:
+    """With no address so far, one that is only just another is the call's, and as unsure."""
+    others = [mark for mark in frame.marks if mark.label == "other" and mark.speaker == "caller"]
+    has_its_own = any(mark.label in ADDRESS_LABELS for mark in frame.marks)
+    if has_its_own or not others or (last := others[-1]).probability >= _SURELY_ANOTHER:
+        return frame
+    inside = [span for span in frame.entities if overlap(span, last)]
+    parts = [
+        Marked(*span, "stated", _SURELY_ANOTHER) for span in inside if span.label in ADDRESS_LABELS
+    ]
+    marks = sorted([*(mark for mark in frame.marks if mark != last), *parts])
+    return frame._replace(marks=marks) if len(parts) > 1 else frame
+
+
+def _made_sure(frame: Frame, state: CallState) -> Frame:
     """An act that is not sure enough is none. A yes is less sure if it may hold a change."""
-    act, saves = frame.act, prompt and (prompt.kind, prompt.field) == ("check", WHOLE)
-    chance = frame.acts[act] * (1 - frame.overlooked if act == "yes" else 1)
-    if chance < (_SURE_TO_SAVE if saves else _SURE).get(act, 0):
+    act, prompt = frame.act, state.prompt
+    chance, least = frame.acts[act], _SURE if act in ("yes", "hand_over") else 0
+    if act == "yes":
+        chance *= 1 - frame.overlooked
+        if prompt and (prompt.kind, prompt.field) == ("check", WHOLE):
+            least = _SURE_AFTER_A_CHANGE if state.asking.read else _SURE_TO_SAVE
+    if chance < least:
         return frame._replace(acts={**frame.acts, act: 0, "inform": frame.acts[act]})
     return frame
 

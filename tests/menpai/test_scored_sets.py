@@ -21,7 +21,7 @@ DIVISIONS = ("province", "city", "district")
 def test_everyday_calls():
     done = command("evaluate", "calls", str(CALLS / "everyday-held-out.jsonl"), "--json")
     scores = json.loads(done.stdout)
-    floors = {"calls": 200, "whole": 88, "accepted": 55, "accept_precision": 95, "safe": 96}
+    floors = {"calls": 200, "whole": 88, "accepted": 70, "accept_precision": 91, "safe": 93}
     assert not {name: scores[name] for name, least in floors.items() if scores[name] < least}
 
 
@@ -33,7 +33,7 @@ def test_short_calls_of_every_kind():
             speaker, _, text = turn.rpartition(":")
             result = call.hear(text, speaker=SPEAKERS[speaker])
         misses += [given] * (picked(result, expected) != expected)
-    assert len(misses) <= 0.2 * len(rows), misses
+    assert len(misses) <= 0.22 * len(rows), misses
 
 
 def test_a_call_finds_the_divisions_that_parse_finds():

@@ -99,6 +99,10 @@ def test_a_choice_by_its_place(play):
     assert play("C: 后面那个")["address"]["city"] == "长春市"
 
 
+def test_a_choice_by_a_name_on_offer_needs_no_mark(play):
+    assert play("C: {district:朝阳区}", "C: 长春那个朝阳")["address"]["city"] == "长春市"
+
+
 def test_a_choice_by_ruling_one_out(play):
     result = play("C: {district:朝阳区}", "C no: 不是{city-:北京}的")
     assert (result["address"]["city"], result["doubts"]) == ("长春市", [])

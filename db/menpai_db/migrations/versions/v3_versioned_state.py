@@ -4,6 +4,7 @@ A turn may have alternatives, and a start a region and a purpose.
 Each address stays as it was. This imports nothing of the engine, which will go on changing.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +29,7 @@ _turns = sa.table(
 )
 _BATCH, _WINDOW, _LONGEST_PIECE = 500, 250, 126
 _LEVELS = ("province", "city", "district", "town")
+_MUNICIPALITIES = ("北京市", "天津市", "上海市", "重庆市")
 _REPEATABLE = ("subpoi", "village_group")
 _SENTENCES = {
     "rival": "这一项有不同的说法，请再核对一遍。",
@@ -133,6 +135,7 @@ def _state(old: Json, result: Json, turns: list[Any]) -> Json:
         "address": {
             "parts": parts,
             "place": [*dict.fromkeys(filter(None, names))] if names[0] else None,
+            "candidates": _candidates(prompt),
             "notes": [result["note"]] if result["note"] else [],
             "contact": {
                 key: _part(key, result[key], result, [m for m in contact if m["label"] == key])
@@ -147,6 +150,18 @@ def _state(old: Json, result: Json, turns: list[Any]) -> Json:
         "prompt": prompt if is_said else None,
         "has_human_agent": has_human_agent,
     }
+
+
+def _candidates(prompt: Json | None) -> list[list[str]]:
+    """The places that the bot's question offers, each as the names on its path."""
+    if not prompt or prompt["kind"] != "mend" or not (names := prompt.get("hotwords")):
+        return []
+    paths: list[list[str]] = []
+    for name in re.findall("|".join(sorted(names, key=len, reverse=True)), prompt["text"]):
+        if not paths or name.endswith(("省", "自治区", "特别行政区")) or name in _MUNICIPALITIES:
+            paths.append([])
+        paths[-1].append(name)
+    return paths
 
 
 def _evidence(old: Json, result: Json) -> tuple[list[Json], list[Json]]:

@@ -2,6 +2,10 @@
 
 import pytest
 
+from address_models.labels import Span
+from address_models.tagger.frames import Frame, Marked
+from menpai import Call, models
+
 HOME = "湖南省长沙市岳麓区"
 ASKED = "A: 地址是哪里"
 WHERE = "C: {city:长沙}{district:岳麓区}"
@@ -243,3 +247,13 @@ def test_a_phones_last_digits_do_not_replace_it(play):
 def test_of_a_turn_with_endless_parts_the_first_and_the_last_count(play):
     result = play(ASKED, WHERE + "{poi:青禾苑}" + "{roomno:101}啊" * 100 + "{roomno:302}")
     assert (result["formatted"], result["verdict"]) == (HOME + "青禾苑302室", "confirm")
+
+
+@pytest.mark.parametrize(("chance", "district"), [(0.55, "岳麓区"), (0.95, None)])
+def test_an_only_address_is_the_calls_unless_it_is_surely_another(monkeypatch, chance, district):
+    entities = [Span(1, 3, "city"), Span(3, 6, "district")]
+    frame = Frame(
+        "到长沙岳麓区取件", [Marked(1, 6, "other", probability=chance)], entities=entities
+    )
+    monkeypatch.setattr(models.tagger(), "read", lambda *_: frame)
+    assert Call().hear(frame.text)["address"].get("district") == district

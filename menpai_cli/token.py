@@ -12,13 +12,17 @@ from menpai_cli.output import fail
 
 def token(
     role: Annotated[
-        Literal["caller", "agent", "service"],
+        Literal["caller", "agent", "reviewer", "service"],
         typer.Option(
-            help="A caller talks to the bot, an agent has the sidebar, a service has all."
+            help="A caller talks to the bot, an agent has one call's sidebar, a reviewer has "
+            "the review page and every sidebar, a service has all."
         ),
     ],
     call_id: Annotated[
         str | None, typer.Option(help="The one call that a caller or an agent may use.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="Who holds it. Their edits and confirmations record it.")
     ] = None,
     expires: Annotated[
         timedelta, typer.Option(parser=read_duration, metavar="TIME", help="Such as 30m or 90d.")
@@ -31,6 +35,6 @@ def token(
     try:
         if not (secret := read_secret()):
             fail("set MENPAI_SECRET to the server's secret; a server without one needs no token")
-        typer.echo(issue(secret, role, call_id, int(expires.total_seconds())))
+        typer.echo(issue(secret, role, call_id, int(expires.total_seconds()), name))
     except InputError as error:
         fail(str(error))

@@ -9,7 +9,7 @@ from menpai_components.faults import ForbiddenError, NoTokenError
 from menpai_components.settings import Settings, is_loopback
 from menpai_components.tokens import Grant, Role
 
-_RANKS: dict[Role, int] = {"caller": 0, "agent": 1, "service": 2}
+_RANKS: dict[Role, int] = {"caller": 0, "agent": 1, "reviewer": 2, "service": 3}
 _PROXY_HEADERS = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-real-ip")
 _LOCAL_USER = Grant("service")
 

@@ -1,4 +1,4 @@
-"""Signed tokens: JSON Web Tokens that name a role and a call, and that expire."""
+"""Signed tokens: JSON Web Tokens that name a role, a call and a holder, and that expire."""
 
 import time
 from typing import Any, Literal
@@ -9,8 +9,9 @@ import msgspec
 from menpai import InputError
 from menpai.limits import check_id
 
-Role = Literal["caller", "agent", "service"]
+Role = Literal["caller", "agent", "reviewer", "service"]
 
+_FOR_EVERY_CALL = ("reviewer", "service")
 _ALGORITHM = "HS256"
 # So that another program's token, signed with the same secret, opens nothing here.
 _AUDIENCE = "menpai"
@@ -35,18 +36,25 @@ class TokenError(ValueError):
 
 
 class Grant(msgspec.Struct, frozen=True):
-    """What a token allows. A service token names no call, and covers them all."""
+    """What a token allows. A reviewer's or a service's names no call, and covers them all."""
 
     role: Role
     call: str | None = None
     expires: float | None = msgspec.field(default=None, name="exp")
+    # Who holds it, which is stored with what they do to a call.
+    name: str | None = None
 
 
-def issue(secret: str, role: Role, call_id: str | None, seconds: int) -> str:
+def issue(
+    secret: str, role: Role, call_id: str | None, seconds: int, name: str | None = None
+) -> str:
     claims = {"aud": _AUDIENCE, "role": role, "exp": int(time.time()) + seconds}
-    if role == "service":
+    if name is not None:
+        check_id(name, "the holder's name")
+        claims["name"] = name
+    if role in _FOR_EVERY_CALL:
         if call_id is not None:
-            raise InputError("a service token covers every call, so it names none")
+            raise InputError(f"a {role} token covers every call, so it names none")
     elif call_id is None:
         raise InputError(f"a token for the {role} must name a call")
     else:
@@ -60,15 +68,24 @@ def verify(secret: str, token: str) -> Grant:
         claims = jwt.decode(
             token, secret, [_ALGORITHM], _CHECKS, audience=_AUDIENCE, leeway=CLOCK_SECONDS
         )
-        grant = msgspec.convert(claims, Grant)
+        grant = msgspec.convert(claims | {"name": _holder(claims.get("name"))}, Grant)
     except (jwt.InvalidTokenError, msgspec.ValidationError, ValueError) as error:
         raise TokenError(_CAUSES.get(type(error), f"the token is not valid: {error}")) from None
     # The allowance for clocks gives no token a longer life.
     if grant.expires is not None and grant.expires <= time.time():
         raise TokenError(_CAUSES[jwt.ExpiredSignatureError])
-    if (grant.role == "service") != (grant.call is None):
-        raise TokenError("the token must name a call, unless it is a service token")
+    if (grant.role in _FOR_EVERY_CALL) != (grant.call is None):
+        raise TokenError("the token must name a call, unless it is a reviewer or service token")
     return grant
+
+
+def _holder(claim: object) -> str | None:
+    """A backend may write a staff number there, or nothing, or something that is no name."""
+    name = str(claim).strip() if isinstance(claim, str | int) else ""
+    if not name:
+        return None
+    check_id(name, "`name`")
+    return name
 
 
 def call_named_by(token: str) -> str | None:

@@ -4,9 +4,11 @@ import heapq
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import takewhile
 
 from address_models.caches import brief_cache
 from menpai.characters import fold, read_alike, readings
+from menpai.gazetteer.region import home_region
 from menpai.gazetteer.table import LEVELS, Division, gazetteer
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
 
@@ -15,10 +17,17 @@ MOST_SUGGESTIONS = 40
 
 # What a match costs. The cheapest come first.
 _INITIAL, _INSIDE, _SAME_SOUND = 1, 10, 20
+_TOWN_SIZES = {"街道": 8, "镇": 2}
 
 
-def suggest(level: str, typed: str, within: Sequence[str] = ()) -> list[Division]:
-    """The best matches at `level` among the divisions that lie in every place named in `within`."""
+def suggest(
+    level: str, typed: str, within: Sequence[str] = (), near: Sequence[str] = ()
+) -> list[Division]:
+    """The matches at `level` among the divisions that lie in every place named in `within`.
+
+    The closest to the places named in `near`, or else to the deployment's region, come first.
+    Among those it is the best match, and then the largest place.
+    """
     if level not in LEVELS:
         raise InputError(f"the level must be one of {', '.join(LEVELS)}")
     check_text(typed, "the typed text", LONGEST_ADDRESS)
@@ -26,15 +35,30 @@ def suggest(level: str, typed: str, within: Sequence[str] = ()) -> list[Division
     keys = fold(typed).lower().replace("ü", "v")
     keys = "".join(filter(str.isalnum, keys))
     above = frozenset(filter(None, within))
+    home = set(near) or {part.name for division in home_region() for part in division.path}
     matches = [
-        (cost, division.code, division)
+        # With nothing typed it is a list to look through, in the official order.
+        (-_closeness(division, home), cost, -_size(division) if keys else 0, division)
         for names, divisions in _by_parents(level).items()
         if above <= names
         for division in divisions
         if (cost := _cost(keys, division.name)) is not None
     ]
-    best = heapq.nsmallest(MOST_SUGGESTIONS, matches, key=lambda match: match[:2])
+    best = heapq.nsmallest(MOST_SUGGESTIONS, matches, key=lambda match: match[:-1])
     return [division for *_, division in best]
+
+
+def _closeness(division: Division, home: set[str]) -> int:
+    """How many of the levels above it, from the province down, are the home's."""
+    return len(list(takewhile(lambda above: above.name in home, division.path[:-1])))
+
+
+@cache
+def _size(division: Division) -> int:
+    """The gazetteer has no populations, so towns are counted, and urban ones count for more."""
+    if division.level != "town":
+        return sum(map(_size, division.children))
+    return next((size for suffix, size in _TOWN_SIZES.items() if division.name.endswith(suffix)), 1)
 
 
 @cache

@@ -1,13 +1,15 @@
 import pytest
 
 from menpai import InputError
+from menpai.gazetteer import suggesting
+from menpai.gazetteer.region import read_region
 from menpai.gazetteer.suggesting import MOST_SUGGESTIONS, suggest
 
 HANGZHOU = ["浙江省", "杭州市"]
 
 
-def names(level, typed, within=()):
-    return [division.name for division in suggest(level, typed, within)]
+def names(level, typed, within=(), near=()):
+    return [division.name for division in suggest(level, typed, within, near)]
 
 
 @pytest.mark.parametrize(
@@ -61,6 +63,27 @@ def test_within_keeps_to_a_place():
     assert suggest("district", "西湖区", ["江西省"])[0].parent.name == "南昌市"
     assert names("district", "岳麓", HANGZHOU) == []
     assert names("district", "", ["没有这个省"]) == []
+
+
+def test_the_nearest_come_first():
+    assert suggest("district", "西湖区", near=["江西省", "九江市"])[0].parent.name == "南昌市"
+    assert names("district", "xh", near=HANGZHOU)[0] == "西湖区"
+    assert names("district", "青阳", near=["四川省", "成都市"])[:2] == ["青羊区", "青阳县"]
+
+
+def test_a_namesake_of_the_home_district_is_not_near():
+    near = ["江西省", "南昌市", "西湖区"]
+    assert suggest("town", "灵隐", near=near) == suggest("town", "灵隐")
+
+
+def test_among_the_equally_far_the_largest_come_first():
+    assert names("district", "hd", near=HANGZHOU)[0] == "海淀区"
+    assert names("city", "gz")[0] == "广州市"
+
+
+def test_with_no_address_yet_the_region_is_home(monkeypatch):
+    monkeypatch.setattr(suggesting, "home_region", lambda: read_region("福州市"))
+    assert suggest("district", "gl")[0].full_name == "福建省福州市鼓楼区"
 
 
 def test_a_level_may_be_skipped():

@@ -8,6 +8,7 @@ from itertools import product
 from menpai.characters import read_alike, sound_alike, sounds
 from menpai.configuration import configuration
 from menpai.gazetteer.entry import Entry
+from menpai.gazetteer.table import Division
 
 _BY_SOUND, _BY_ACCENT = 0.9, 0.8
 
@@ -37,6 +38,10 @@ class Listed:
             for entry in self._named[name]
         }
         return found | dict.fromkeys(self._named.get(text, ()), 1.0)
+
+    def road_of(self, estate: str, place: Division) -> tuple[str, str | None] | None:
+        """The road and the number that the list ties an estate to. It has no such column yet."""
+        return None
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:
         """The longest listed names in `text`, with their labels. No two overlap."""

@@ -12,8 +12,8 @@ import typer
 from address_models.labels import Dialogue, Example
 from menpai import models
 from menpai_cli.output import fail
-from menpai_cli.places import training_places
 from menpai_cli.training_files import read_all, read_raw_addresses, read_sentences, reporting
+from menpai_cli.training_places import training_places
 
 if TYPE_CHECKING:
     from address_models.generation.addresses import Addresses

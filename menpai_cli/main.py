@@ -6,7 +6,19 @@ import typer
 from typer.core import TyperGroup
 
 from address_models.onnx_model import ModelError
-from menpai_cli import chat, erase, evaluate, export, generate, parse, replay, serve, token, train
+from menpai_cli import (
+    chat,
+    erase,
+    evaluate,
+    export,
+    generate,
+    parse,
+    places,
+    replay,
+    serve,
+    token,
+    train,
+)
 from menpai_cli.output import complain, drop_output, fail
 
 
@@ -42,4 +54,5 @@ for verb in (serve.serve, chat.chat, replay.replay, parse.parse, export.export, 
 app.command()(token.token)
 app.command()(erase.erase)
 app.add_typer(train.app, name="train")
+app.add_typer(places.app, name="places")
 app.add_typer(evaluate.app, name="evaluate")

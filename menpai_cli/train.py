@@ -11,8 +11,8 @@ import typer
 from address_models.labels import PARSER_LABELS, Example
 from address_models.settings import ParserSettings, TaggerSettings, TeacherSettings
 from menpai_cli.output import fail, require
-from menpai_cli.places import division_names, training_places
 from menpai_cli.training_files import read_all, read_raw_addresses, read_sentences, reporting
+from menpai_cli.training_places import division_names, training_places
 
 app = typer.Typer(help="Train a model. The same command again resumes it.", no_args_is_help=True)
 

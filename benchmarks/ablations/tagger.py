@@ -19,7 +19,7 @@ from address_models.labels import Dialogue
 from address_models.settings import TaggerSettings
 from address_models.tagger.train import Corpora, fit, predict
 from address_models.training import Run
-from menpai_cli.places import division_names
+from menpai_cli.training_places import division_names
 
 CHARACTERS_AN_EPOCH = 30_000
 SEEDS = (1, 2, 3)

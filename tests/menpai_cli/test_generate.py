@@ -11,8 +11,8 @@ from address_models.generation.dialogues import Generator
 from address_models.lexicon import NAME_KINDS
 from menpai import models
 from menpai_cli.main import app
-from menpai_cli.places import division_names, training_places
 from menpai_cli.training_files import read_raw_addresses
+from menpai_cli.training_places import division_names, training_places
 from tests.address_models.turns import tagged
 from tests.running import MENPAI
 

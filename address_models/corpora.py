@@ -14,6 +14,7 @@ from address_models.labels import (
     PARSER_LABELS,
     SPEAKERS,
     TAGGER_LABELS,
+    UNKNOWN,
     Act,
     Dialogue,
     Example,
@@ -23,7 +24,7 @@ from address_models.labels import (
     Speaker,
     Utterance,
 )
-from address_models.marked import MarkError, is_marked, read_call, split_calls
+from address_models.marked import MarkedCall, MarkError, is_marked, read_calls
 from address_models.replacing import replacing
 from address_models.tagger.tags import ENTITY_TAGS
 
@@ -57,9 +58,10 @@ class _Turn(msgspec.Struct):
     entities: _Spans | None
     # Users' files may name speakers in any way of their own, and then the model is not told.
     speaker: object = None
-    marks: list[tuple[int, int, str, Sign]] | None = None
+    marks: list[tuple[int, int, str, Sign | None]] | None = None
     acts: list[Act] = []
     voices: list[tuple[int, int, Speaker]] = []
+    unknown: list[tuple[int, int]] = []
 
 
 class _Call(msgspec.Struct):
@@ -83,14 +85,19 @@ def read_addresses(path: Path, labels: Collection[str] = _ANY_LABEL) -> list[Exa
 
 def read_dialogues(path: Path) -> list[Dialogue]:
     """A turn a line, with an empty line after each dialogue."""
+    return [call.turns for call in read_settled(path)]
+
+
+def read_settled(path: Path) -> list[MarkedCall]:
+    """Each dialogue with its final address, which only marked calls give."""
     if _is_json(path):
         calls = _rows(path, _Call)
-        return [[_json_turn(place, turn) for turn in call.turns] for place, call in calls]
+        return [MarkedCall([_json_turn(at, t) for t in call.turns], None) for at, call in calls]
     blocks = list(_blocks(path))
     if not any(is_marked(line) and _SEPARATOR not in line for b in blocks for _, line in b):
-        return [[_read_turn(place, line) for place, line in block] for block in blocks]
+        return [MarkedCall([_read_turn(*line) for line in block], None) for block in blocks]
     try:
-        return [read_call(call, _LONGEST_TURN) for block in blocks for call in split_calls(block)]
+        return [call for block in blocks for call in read_calls(block, _LONGEST_TURN)]
     except MarkError as error:
         raise CorpusError(str(error)) from None
 
@@ -124,21 +131,25 @@ def write_dialogues(path: Path, dialogues: Iterable[Dialogue]) -> None:
 def _as_json(turn: Utterance) -> dict[str, object]:
     more: dict[str, object] = {"speaker": turn.speaker, "marks": turn.marks}
     more |= {"acts": turn.acts or None, "voices": turn.voices or None}
+    more["unknown"] = [stretch[:2] for stretch in turn.unknown] or None
     labelled = {key: value for key, value in more.items() if value is not None}
     return {"text": turn.text, "entities": turn.spans if turn.well_formed else None, **labelled}
 
 
 def _json_turn(place: str, turn: _Turn) -> Utterance:
     text = _turn_text(place, turn.text)
-    marks = sorted(Mark(a, b, _own_name(label), sign) for a, b, label, sign in turn.marks or ())
+    marks = [Mark(a, b, _own_name(label), sign) for a, b, label, sign in turn.marks or ()]
+    unknown = sorted(Span(start, end, UNKNOWN) for start, end in turn.unknown)
     _checked(place, text, [mark[:3] for mark in marks], CALL_LABELS)
+    _checked(place, text, [each[:3] for each in (*marks, *unknown)], (*CALL_LABELS, UNKNOWN))
     return Utterance(
         *_checked(place, text, turn.entities, TAGGER_LABELS),
         well_formed=turn.entities is not None,
         speaker=next((each for each in SPEAKERS if each == _own_name(str(turn.speaker))), None),
         voices=_checked(place, text, [*turn.voices], SPEAKERS).spans,
-        marks=None if turn.marks is None else tuple(marks),
+        marks=None if turn.marks is None else tuple(sorted(marks)),
         acts=tuple(turn.acts),
+        unknown=tuple(unknown),
     )
 
 

@@ -10,6 +10,8 @@ SPEAKERS: tuple[Speaker, ...] = get_args(Speaker)
 SIGNS: tuple[Sign, ...] = get_args(Sign)
 # Of two acts in one turn, the later in this list counts.
 ACTS: tuple[Act, ...] = get_args(Act)
+# In place of a label, a sign, an act or a speaker that is not known.
+UNKNOWN = "?"
 
 
 class Span(NamedTuple):
@@ -24,12 +26,12 @@ class Example(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A span with one of CALL_LABELS, and what it does to the call's address."""
+    """A span with one of CALL_LABELS, and what it does to the call's address, if that is known."""
 
     start: int
     end: int
     label: str
-    sign: Sign = "stated"
+    sign: Sign | None = "stated"
 
 
 class Utterance(NamedTuple):
@@ -46,6 +48,12 @@ class Utterance(NamedTuple):
     marks: tuple[Mark, ...] | None = None
     # Its act is one of these, if any are given.
     acts: tuple[Act, ...] = ()
+    # Stretches that may hold any marks, or none. All else that `marks` leaves out is outside.
+    unknown: tuple[Span, ...] = ()
+
+    def can_judge(self, start: int, end: int) -> bool:
+        """Whether its marks tell if one from `start` to `end` is right."""
+        return not any(each.start <= start and end <= each.end for each in self.unknown)
 
 
 Dialogue = list[Utterance]

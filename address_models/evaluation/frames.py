@@ -45,7 +45,10 @@ def head_scores(reads: Iterable[Read]) -> dict[str, float]:
     tagged = [(turn.spans, frame.entities) for turn, frame in reads if turn.well_formed]
     used = {span.label for spans, _ in tagged for span in spans}
     marked = [
-        ({Span(*m[:3]): m.sign for m in turn.marks}, {Span(*m[:3]): m.sign for m in frame.marks})
+        (
+            {Span(*m[:3]): m.sign for m in turn.marks},
+            {Span(*m[:3]): m.sign for m in frame.marks if turn.can_judge(m.start, m.end)},
+        )
         for turn, frame in reads
         if turn.marks is not None
     ]
@@ -54,7 +57,7 @@ def head_scores(reads: Iterable[Read]) -> dict[str, float]:
         "marks": [(list(gold), list(found)) for gold, found in marked],
     }
     hits = {
-        "signs": [gold[s] == found[s] for gold, found in marked for s in gold.keys() & found],
+        "signs": [gold[s] == found[s] for gold, found in marked for s in found if gold.get(s)],
         "acts": [frame.act in turn.acts for turn, frame in reads if turn.acts],
     }
     return {head: micro_f1(pairs) for head, pairs in spans.items() if pairs} | {

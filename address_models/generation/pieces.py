@@ -9,7 +9,17 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from address_models.labels import ACTS, CALL_LABELS, Act, Mark, Sign, Span, Speaker, Utterance
+from address_models.labels import (
+    ACTS,
+    CALL_LABELS,
+    UNKNOWN,
+    Act,
+    Mark,
+    Sign,
+    Span,
+    Speaker,
+    Utterance,
+)
 
 # A turn that holds such a piece gets no marks.
 UNSURE = "unsure"
@@ -18,7 +28,7 @@ UNSURE = "unsure"
 class Piece(NamedTuple):
     text: str
     label: str | None = None
-    sign: Sign = "stated"
+    sign: Sign | None = "stated"
     # What it is to the call, where its label does not say: one of CALL_LABELS, or UNSURE.
     role: str | None = None
 
@@ -47,7 +57,7 @@ def tagged_turn(*lines: Line, told: bool) -> Utterance:
 
 def marked_turn(*lines: Line, told: bool) -> Utterance:
     """The lines as one turn, with marks. If the model is not `told` the speaker, it must say."""
-    text, marks, voices = "", [], []
+    text, marks, unknown, voices = "", [], [], []
     for line in lines:
         voices.append(Span(len(text), len(text) + len(line.text), line.speaker))
         for role, run in groupby(line.pieces, lambda piece: piece.role):
@@ -56,20 +66,24 @@ def marked_turn(*lines: Line, told: bool) -> Utterance:
             for words, label, sign, _ in [whole] if role else pieces:
                 if words and label in CALL_LABELS:
                     marks.append(Mark(len(text), len(text) + len(words), str(label), sign))
+                elif words and label == UNKNOWN:
+                    unknown.append(Span(len(text), len(text) + len(words), UNKNOWN))
                 text += words
     said = [line.acts or ACTS for line in lines if line.speaker == "caller"]
     known = None if any(p.role == UNSURE for line in lines for p in line.pieces) else tuple(marks)
+    turn = Utterance(text, marks=known, unknown=tuple(unknown))
     if told:
-        return Utterance(text, speaker=lines[0].speaker, marks=known, acts=lines[0].acts)
+        return turn._replace(speaker=lines[0].speaker, acts=lines[0].acts)
     least = max((min(map(ACTS.index, each)) for each in said), default=0)
     acts = tuple(act for act in ACTS[least:] if any(act in each for each in said)) or ("inform",)
     heard = tuple(voice for voice in voices if voice.end > voice.start)
-    return Utterance(text, voices=heard, marks=known, acts=acts)
+    return turn._replace(voices=heard, acts=acts)
 
 
 def as_line(turn: Utterance) -> Line:
     pieces, reached = [], 0
-    for start, end, label, sign in turn.marks or ():
+    unknown = (Mark(*stretch) for stretch in turn.unknown)
+    for start, end, label, sign in sorted([*(turn.marks or ()), *unknown]):
         pieces += [Piece(turn.text[reached:start]), Piece(turn.text[start:end], label, sign)]
         reached = end
     pieces.append(Piece(turn.text[reached:]))

@@ -7,6 +7,7 @@ from random import Random
 from address_models.generation.addresses import DIVISIONS, Place
 from address_models.generation.numbers import NUMBERED
 from address_models.generation.pieces import Line, Piece
+from address_models.labels import UNKNOWN
 
 NAMES = ("devzone", "community", "road", "subroad", "poi", "subpoi", "other", "note", "name")
 
@@ -22,7 +23,7 @@ def refilled(
     pieces = [piece for line in call for piece in line.pieces]
     swaps: dict[str, str] = {}
     if not any(piece.label == "char" for piece in pieces):
-        is_partial = {p.label for p in pieces if p.sign in ("continued", "piece")}
+        is_partial = {p.label for p in pieces if p.sign in ("continued", "piece", None)}
         whole = [piece for piece in pieces if piece.label not in is_partial]
         if places and is_partial.isdisjoint(DIVISIONS) and rng.random() < _CHANCE_OF_MOVING:
             swaps |= _other_divisions(whole, places, rng)
@@ -30,7 +31,8 @@ def refilled(
     digits = _other_digits(pieces, rng) if rng.random() < _CHANCE_OF_OTHER_NUMBERS else {}
 
     def changed(piece: Piece) -> Piece:
-        if piece.label in NUMBERED and not is_hamlet(piece):
+        # What is unknown may be a wrong number, which must stay as like the right one as it was.
+        if piece.label in (*NUMBERED, UNKNOWN) and not is_hamlet(piece):
             return piece._replace(text=piece.text.translate(digits))
         return piece._replace(text=swaps.get(piece.text, piece.text)) if piece.label else piece
 
@@ -62,20 +64,22 @@ def _other_names(
 ) -> dict[str, str]:
     """A name that is also said in part, or nearly, stays: the likeness is there to be learnt."""
     named = {piece.text: piece.label for piece in pieces if piece.label in NAMES}
+    unknown = "".join(piece.text for piece in pieces if piece.label == UNKNOWN)
     return {
         text: rng.choice(names[label])
         for text, label in named.items()
         if label in names
         and len(text) > 2
         and not any(other != text and len(set(other) & set(text)) > 1 for other in named)
+        and set(text).isdisjoint(unknown)
         and rng.random() < _CHANCE_OF_ANOTHER_NAME
     }
 
 
 def _other_digits(pieces: Sequence[Piece], rng: Random) -> dict[int, int]:
     """A shuffle of 2 to 9, unless a digit is named (三个八). 1 and 0 stay, since 15 is 十五."""
-    numbers = "".join(piece.text for piece in pieces if piece.label in NUMBERED)
-    if "个" in numbers or any(piece.sign == "piece" for piece in pieces):
+    numbers = "".join(piece.text for piece in pieces if piece.label in (*NUMBERED, UNKNOWN))
+    if "个" in numbers or any(piece.sign in ("piece", None) for piece in pieces):
         return {}
     first = 1 if "两" in numbers else 0
     order = [*range(first), *rng.sample(range(first, len(_DIGITS)), len(_DIGITS) - first)]

@@ -12,6 +12,8 @@ from paddle import Tensor, nn
 from address_models.tagger.decode import Chain
 
 FORBIDDEN = -1e4
+# In place of a tag that is not known.
+ANY_TAG = -1
 
 
 class Crf(nn.Layer):
@@ -36,15 +38,21 @@ class Crf(nn.Layer):
         return Chain(*(scores.numpy().astype(np.float64) for scores in self._chain()))
 
     def forward(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
-        """-log P(tags) [batch], of emissions [batch, length, tags] where mask is true."""
-        start, transitions, end = self._chain()
-        count = emissions.shape[-1]
-        gold = nn.functional.one_hot(tags, count) * mask.astype("float32").unsqueeze(-1)
-        last = paddle.take_along_axis(tags, mask.astype("int64").sum(1, keepdim=True) - 1, 1)
-        score = (gold * emissions).sum([1, 2]) + gold[:, 0] @ start + end[last[:, 0]]
-        if emissions.shape[1] > 1:
-            score += ((gold[:, :-1] @ transitions) * gold[:, 1:]).sum([1, 2])
+        """-log P(tags) [batch], of emissions [batch, length, tags] where mask is true.
 
+        Where a tag is ANY_TAG, P is the sum over every tag that could stand there.
+        """
+        given = tags.unsqueeze(-1)
+        barred = (given != ANY_TAG) & (given != paddle.arange(emissions.shape[-1]))
+        agreeing = emissions + FORBIDDEN * barred.astype("float32")
+        # A sweep's cost is mostly that of its steps, so one serves both sums.
+        both = self._log_total(paddle.concat([emissions, agreeing]), paddle.concat([mask, mask]))
+        of_all, of_agreeing = both.chunk(2)
+        return of_all - of_agreeing
+
+    def _log_total(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        """[batch]: the log of the sum over all paths."""
+        start, transitions, end = self._chain()
         factors = transitions.exp()
         first, *rest = emissions.unbind(1)
         sums = start + first
@@ -52,4 +60,4 @@ class Crf(nn.Layer):
             peak = sums.max(-1, keepdim=True).detach()
             reached = ((sums - peak).exp() @ factors + 1e-30).log() + peak + emission
             sums = paddle.where(active.unsqueeze(-1).expand(sums.shape), reached, sums)
-        return paddle.logsumexp(sums + end, -1) - score
+        return paddle.logsumexp(sums + end, -1)

@@ -1,4 +1,4 @@
-"""The loss of a batch. Each head's is taken over the turns whose corpus labels it."""
+"""The loss of a batch. Each head's is taken over what its corpus labels, and nothing else."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -11,7 +11,7 @@ from paddle.nn import functional
 
 from address_models.labels import ACTS, SIGNS, SPEAKERS, Dialogue, Mark, Span, Utterance
 from address_models.tagger import psl
-from address_models.tagger.crf import FORBIDDEN, Crf
+from address_models.tagger.crf import ANY_TAG, FORBIDDEN, Crf
 from address_models.tagger.network import ErnieCrf
 from address_models.tagger.tags import ENTITY_TAGS, HEADS, MARK_TAGS, TagSet
 
@@ -26,6 +26,14 @@ class _Placed(NamedTuple):
     row: int
 
 
+class _Tagged(NamedTuple):
+    """What a turn tells one tag head."""
+
+    placed: _Placed
+    spans: Sequence[Span | Mark]
+    unknown: Sequence[Span] = ()
+
+
 def batch_loss(
     network: ErnieCrf, scores: Tensor, windows: Sequence[Dialogue], stage: str, logic_weight: float
 ) -> tuple[Tensor, list[float]]:
@@ -35,9 +43,9 @@ def batch_loss(
     placed = list(map(_Placed, turns, rows))
     heads = dict(zip(HEADS, scores.split(list(map(len, HEADS.values())), 1), strict=True))
     crfs = network.crfs if stage == "crf" else dict.fromkeys(network.crfs)
-    entities = [(p, p.turn.spans) for p in placed if p.turn.well_formed or p.turn.spans]
-    marks = [(p, p.turn.marks) for p in placed if p.turn.marks is not None]
-    signs = [(p.row, m, SIGNS.index(m.sign)) for p, found in marks for m in found]
+    entities = [_Tagged(p, p.turn.spans) for p in placed if p.turn.well_formed or p.turn.spans]
+    marks = [_Tagged(p, p.turn.marks, p.turn.unknown) for p in placed if p.turn.marks is not None]
+    signs = [(p.row, m, SIGNS.index(m.sign)) for p in placed for m in p.turn.marks or () if m.sign]
     voices = [(p.row, v, SPEAKERS.index(v.label)) for p in placed for v in p.turn.voices]
     loss = (
         _tag_loss(heads["marks"], marks, MARK_TAGS, crfs["marks"])
@@ -52,7 +60,7 @@ def batch_loss(
         return loss, []
     logic = psl.logic_losses(_by_turn(functional.softmax(heads["entities"]), placed), rules)
     # The paper sets λ against a loss over its own corpus alone.
-    share = _ENTITY_WEIGHT * sum(len(p.turn.text) for p, _ in entities) / len(scores)
+    share = _ENTITY_WEIGHT * sum(len(p.turn.text) for p, *_ in entities) / len(scores)
     return loss + logic_weight * share * logic.mean(), logic.tolist()
 
 
@@ -64,21 +72,21 @@ def _by_turn(scores: Tensor, placed: Sequence[_Placed]) -> Tensor:
 
 
 def _tag_loss(
-    scores: Tensor,
-    labelled: Sequence[tuple[_Placed, Sequence[Span | Mark]]],
-    tag_set: TagSet,
-    crf: Crf | None,
+    scores: Tensor, labelled: Sequence[_Tagged], tag_set: TagSet, crf: Crf | None
 ) -> Tensor:
     if not labelled:
         return paddle.zeros([])
-    emissions = _by_turn(scores, [placed for placed, _ in labelled])
+    emissions = _by_turn(scores, [each.placed for each in labelled])
     longest = emissions.shape[1]
-    tags = paddle.to_tensor([tag_set.encode(spans, longest) for _, spans in labelled])
-    real = np.arange(longest) < np.array([[len(placed.turn.text)] for placed, _ in labelled])
+    tags = np.array([tag_set.encode(each.spans, longest) for each in labelled], np.int64)
+    for row, each in zip(tags, labelled, strict=True):
+        for start, end, _ in each.unknown:
+            row[start:end] = ANY_TAG
+    real = np.arange(longest) < np.array([[len(each.placed.turn.text)] for each in labelled])
     if crf:
-        return crf(emissions, tags, paddle.to_tensor(real)).sum()
-    entropy = functional.cross_entropy(emissions, tags, reduction="none").reshape(real.shape)
-    return (entropy * paddle.to_tensor(real, "float32")).sum()
+        return crf(emissions, paddle.to_tensor(tags), paddle.to_tensor(real)).sum()
+    wanted = (tags[..., None] == np.arange(len(tag_set.names))) & real[..., None]
+    return -(functional.log_softmax(emissions) * paddle.to_tensor(wanted, "float32")).sum()
 
 
 def _class_loss(scores: Tensor, labelled: Sequence[tuple[int, Span | Mark, int]]) -> Tensor:

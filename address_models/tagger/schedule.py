@@ -71,6 +71,7 @@ def _in_pieces(turn: Utterance) -> Iterator[Utterance]:
             spans=_within(turn.spans, start, end),
             voices=_within(turn.voices, start, end),
             marks=None if turn.marks is None else _within(turn.marks, start, end),
+            unknown=_within(turn.unknown, start, end),
             # Any one piece may lack the turn's act.
             acts=(*turn.acts, "inform") if turn.acts and len(stretches) > 1 else turn.acts,
         )

@@ -7,7 +7,7 @@ import paddle
 import pytest
 
 from address_models.labels import Span
-from address_models.tagger.crf import Crf
+from address_models.tagger.crf import ANY_TAG, Crf
 from address_models.tagger.decode import Posterior, viterbi
 from address_models.tagger.tags import TagSet
 
@@ -55,6 +55,29 @@ def test_loss_is_minus_the_log_probability_whatever_the_padding(lengths):
     mask = np.arange(max(lengths)) < np.array(lengths)[:, None]
     loss = crf(*map(paddle.to_tensor, (emissions, tags, mask)))
     assert loss.tolist() == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_unknown_tags_are_summed_over_and_the_gradient_is_the_gap_in_marginals(seed):
+    rng = np.random.default_rng(seed)
+    crf, lengths = random_crf(rng), [5, 1 + seed % 4]
+    emissions = 2 * rng.normal(size=(2, 5, COUNT)).astype("float32")
+    tags, losses, gradient = np.zeros((2, 5), np.int64), [], np.zeros_like(emissions)
+    for row, length in enumerate(lengths):
+        chances = probabilities(crf, emissions[row, :length])
+        paths, weights = np.array(list(chances)), np.array(list(chances.values()))
+        known = rng.random(length) < seed / 12
+        tags[row, :length] = np.where(known, rng.choice(paths), ANY_TAG)
+        agreeing = weights * (paths == tags[row, :length])[:, known].all(1)
+        losses.append(-np.log(agreeing.sum()))
+        gaps = weights - agreeing / agreeing.sum()
+        gradient[row, :length] = np.einsum("p,plt->lt", gaps, np.eye(COUNT)[paths])
+    scores = paddle.to_tensor(emissions, stop_gradient=False)
+    mask = np.arange(5) < np.array(lengths)[:, None]
+    loss = crf(scores, paddle.to_tensor(tags), paddle.to_tensor(mask))
+    loss.sum().backward()
+    assert loss.tolist() == pytest.approx(losses, abs=1e-3)
+    np.testing.assert_allclose(scores.grad.numpy(), gradient, atol=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -9,7 +9,7 @@ from menpai.address import Address, Gist
 from menpai.configuration import Purpose, configuration
 from menpai.doubts import field_name
 from menpai.gazetteer.table import LEVELS
-from menpai.language import wording
+from menpai.language import cue_words, wording
 from menpai.numbers import to_speech
 from menpai.result import WHOLE, Question
 from menpai.spelling.speech import spelled_out
@@ -32,6 +32,8 @@ class Prompt(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     covers: Gist = ()
     # The text with characters spelled out, if any are.
     spoken: str = ""
+    # A read-back in the fewest words, whatever the deployment's wording.
+    brief: str = ""
 
     @property
     def wants_yes_or_no(self) -> bool:
@@ -51,6 +53,8 @@ class Asking(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     # Answers in a row that brought nothing.
     failures: int = 0
+    # Answers in a row that gave other parts than the one that was asked for.
+    sidesteps: int = 0
     # Corrections, waits and fresh starts, over the whole call.
     tries: int = 0
     # What the caller seems to want, and the bot makes sure of first.
@@ -66,6 +70,11 @@ class Asking(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         rewords = self.failures and not self.preface
         question = wording(f"{key}_again" if rewords else key, **values)
         return wording(self.preface) + question if self.preface else question
+
+
+def as_context(prompt: Prompt, asking: Asking) -> str:
+    """What the tagger reads the answer after. Courtesies would only cost it time."""
+    return prompt.brief or prompt.text.removeprefix(asking.preface and wording(asking.preface))
 
 
 def coverage(address: Address) -> Gist:
@@ -162,6 +171,7 @@ def _read_back(address: Address, asking: Asking) -> Prompt:
     parts = address.details
     if place := _changes(asking.read, covers):
         key, parts = "check_change", [p for p in parts if (p.label, p.value) not in asking.read]
+        brief = cue_words("brief_change")[0].format(place=place)
     else:
         values = address.values()
         key = (
@@ -169,13 +179,15 @@ def _read_back(address: Address, asking: Asking) -> Prompt:
             if "roomno" in values or values.keys().isdisjoint({"road", "poi"})
             else "read_back_short"
         )
+        below_the_city = _spoken([pair for pair in covers if pair[0] not in LEVELS[:2]])
+        brief = cue_words("brief_read_back")[0].format(place=below_the_city)
         if all(m.is_hearsay and m.turn is None for p in address.parts for m in p.evidence):
-            key = "read_back_on_file"
+            key, brief = "read_back_on_file", ""
         contact = covers[len(address.parts) :]
         place = _spoken([(None, address.formatted()), *contact])
     spelling = spelled_out(parts)
     spoken = asking.say(key, place=place + spelling) if spelling else ""
-    return Prompt("check", WHOLE, asking.say(key, place=place), hotwords, covers, spoken)
+    return Prompt("check", WHOLE, asking.say(key, place=place), hotwords, covers, spoken, brief)
 
 
 def _changes(read: Gist, covers: Gist) -> str:

@@ -14,7 +14,7 @@ from menpai.call.fields import chosen, named_field
 from menpai.call.gathered import Gathered
 from menpai.call.ledger import CHARACTER, Ledger
 from menpai.call.understand import Heard
-from menpai.call.weighing import in_a_correction, without_strays
+from menpai.call.weighing import in_a_correction, in_a_hedge, without_strays
 from menpai.evidence import PLACE, Mention, Words
 from menpai.gazetteer.names import stem
 from menpai.gazetteer.table import LEVELS
@@ -24,6 +24,7 @@ from menpai.verdict import has_details
 
 # The probability of a correction from which a turn may change a whole address.
 _MAY_CORRECT = 0.2
+_MAY_NOT_KNOW = 0.3
 
 
 def correcting(frame: Frame) -> float:
@@ -45,6 +46,8 @@ class Tracking:
         places = [claim for claim in self.heard if claim.mention.label == "where"]
         if frame.act == "no":
             self.claims = in_a_correction(self.claims, before, has_a_place=bool(places))
+        elif frame.acts.get("none", 0) >= _MAY_NOT_KNOW:
+            self.claims = in_a_hedge(self.claims)
         self.callers = [c for c in self.claims if c.mention.is_claim and not c.mention.is_hearsay]
         self.offered = before.offered
         self.causes = set(before.causes)

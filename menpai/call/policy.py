@@ -15,7 +15,7 @@ from menpai.address import Address
 from menpai.call.gathered import Gathered
 from menpai.call.state import CallState
 from menpai.doubts import doubts
-from menpai.questions import Asking, coverage, is_stuck
+from menpai.questions import Asking, coverage, is_stuck, next_prompt
 from menpai.result import CONTACT_KEYS, WHOLE
 from menpai.verdict import verdict
 
@@ -45,13 +45,17 @@ def _fail(reply: _Reply) -> CallState:
     """The second time running, it asks for something else that would do."""
     if not reply.before.turns:
         return reply.after  # A greeting before any question is no failed answer.
-    asking, prompt = reply.after.asking, reply.before.prompt
-    if asking.failures == 1 and prompt and prompt.kind == "ask" and prompt.field != WHOLE:
+    asking = reply.after.asking
+    if asking.failures + asking.sidesteps == 1 and _wants_a_field(reply.before):
         other = _do_without(reply)
         if other.status == "open":
             return replace(other, asking=replace(other.asking, failures=asking.failures + 1))
     strays = len(reply.frame.text) >= _OFF_TOPIC and not reply.frame.marks
     return reply.asking(failures=asking.failures + 1, preface="off_topic" * strays).after
+
+
+def _wants_a_field(state: CallState) -> bool:
+    return bool(state.prompt and state.prompt.kind == "ask" and state.prompt.field != WHOLE)
 
 
 def _try_again(reply: _Reply) -> CallState:
@@ -75,7 +79,7 @@ def _do_without(reply: _Reply) -> CallState:
     if not prompt or prompt.field == WHOLE:
         return _fail(reply)
     lacking = (*reply.after.asking.lacking, prompt.field)
-    after = reply.asking(lacking=lacking, failures=0, preface="fine").after
+    after = reply.asking(lacking=lacking, failures=0, sidesteps=0, preface="fine").after
     return replace(after, status="handed_over") if is_stuck(after.address, after.asking) else after
 
 
@@ -197,9 +201,21 @@ def _after_a_change(reply: _Reply) -> CallState:
         prompt and prompt.kind == "check" and prompt.field == WHOLE
     ):
         reply = reply.asking(read=coverage(before.address))
-    reply = reply.asking(failures=0)
+    is_sidestep = _would_ask_again(reply)
+    reply = reply.asking(failures=0, sidesteps=is_sidestep * (before.asking.sidesteps + 1))
+    is_the_second = is_sidestep and before.asking.failures + before.asking.sidesteps
+    if is_the_second and (other := _do_without(reply)).status == "open":
+        reply = reply._replace(after=other).asking(preface="")
     grew = len(coverage(reply.after.address)) > len(coverage(before.address))
     return replace(reply.after if grew else _try_again(reply), status="open")
+
+
+def _would_ask_again(reply: _Reply) -> bool:
+    asked, after = reply.before.prompt, reply.after
+    if not (asked and _wants_a_field(reply.before)) or after.address.part(asked.field):
+        return False
+    prompt = next_prompt(after.address, after.asking, by_bot=True)
+    return (prompt.kind, prompt.field) == (asked.kind, asked.field)
 
 
 def _beside_an_agent(before: CallState, after: CallState, frame: Frame) -> CallState:

@@ -58,6 +58,16 @@ def stands_in_talk(claim: Claim, said: Sequence[Claim], frame: Frame) -> bool:
     return not is_in_a_run and 2 * marked < sum(map(str.isalnum, frame.text))
 
 
+def in_a_hedge(said: Sequence[Claim]) -> list[Claim]:
+    """Of two values from a caller who does not know, the first stays, to cast doubt on the last."""
+    stated = [claim.mention for claim in said if claim.sign == "stated"]
+    first = [
+        c for c in said if any(c.mention.precedes(m) and are_rivals(c.mention, m) for m in stated)
+    ]
+    doubters = [replace(claim, mention=replace(claim.mention, weight=FIRM)) for claim in first]
+    return [*(claim for claim in said if claim not in first), *doubters]
+
+
 def in_a_correction(said: Sequence[Claim], before: Gathered, has_a_place: bool) -> list[Claim]:
     """The signs that follow from a no, where the tagger left a mark with none.
 

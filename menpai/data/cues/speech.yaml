@@ -42,3 +42,7 @@ direction: ['[东西南北中左右]']
 door_noise: ['(?<=[0-9A-Z])[室房]', 村, 社区, 小区, '\s']
 # The first 六 of 六六十三, which is no number.
 stutter: ['^([一二三四五六七八九])(?=\1[十百千])', '^十(?=十)']
+
+# What the tagger reads in place of the bot's read-back, and was drilled on.
+brief_read_back: ['{place}，对吗？']
+brief_change: ['{place}，其他不变，对吗？']

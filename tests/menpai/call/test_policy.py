@@ -123,9 +123,23 @@ def test_an_address_on_file_is_edited_by_a_word(play):
 
 
 def test_a_caller_alone_is_read_after_the_engines_question(play):
-    asked = play(GIVEN)["line"]
-    play(YES)
+    asked = play("C: {city:长沙}")["line"]
+    play("C wait: 等下", GIVEN)
     assert play.window[-1] == (asked, "agent")
+
+
+def test_the_tagger_reads_a_read_back_in_brief_however_it_was_put(play):
+    play(GIVEN, "C: 呃", "C no: {roomno:604}")
+    assert play.window[-1].text == play.window[-3].text == "岳麓区桂语山居3栋603室，对吗？"
+    play(YES)
+    assert play.window[-1].text == "房间号从603室改成604室，其他不变，对吗？"
+
+
+@pytest.mark.parametrize("second", ["C: {roadno:八号}", "C: 呃"])
+@pytest.mark.parametrize("first", ["C: {road:枫林三路}", "C: 呃"])
+def test_a_question_gives_way_after_two_answers_to_something_else(play, first, second):
+    asked = [play(line)["question"]["field"] for line in ("C: {city:长沙}", first, second)]
+    assert asked == ["district", "district", "town"]
 
 
 def test_a_bots_line_is_known_by_its_mark_and_not_by_its_commas(play):

@@ -257,3 +257,11 @@ def test_an_only_address_is_the_calls_unless_it_is_surely_another(monkeypatch, c
     )
     monkeypatch.setattr(models.tagger(), "read", lambda *_: frame)
     assert Call().hear(frame.text)["address"].get("district") == district
+
+
+def test_two_values_from_a_caller_who_does_not_know_are_doubted(play):
+    said = "{city:长沙}{district:岳麓区}{road:枫林三路}{roadno:九十号}或者{roadno:九十二号}"
+    result = play("A: 地址", f"C none: {said}")
+    assert (result["verdict"], result["address"]["roadno"]) == ("confirm", "92号")
+    assert result["fields"]["roadno"]["alternatives"] == ["90号"]
+    assert play("C: {roadno:九十号}")["formatted"].endswith("枫林三路90号")

@@ -21,3 +21,7 @@ CALLS = Gauge("menpai_calls_in_memory", "Calls with a sidebar or a request", reg
 WORKERS = Gauge("menpai_ready_workers", "Worker processes that answer", registry=REGISTRY)
 REPLACED = Counter("menpai_replaced_workers", "Workers replaced", ["cause"], registry=REGISTRY)
 REDIS = Gauge("menpai_redis_connected", "1 while Redis is reached", registry=REGISTRY)
+WEBHOOK_TRIES = Counter("menpai_webhook_tries", "POSTs made", ["outcome"], registry=REGISTRY)
+BACKLOG = Gauge("menpai_webhook_backlog", "Events not yet delivered", registry=REGISTRY)
+BACKLOG_AGE = Gauge("menpai_webhook_oldest_seconds", "The oldest one's age", registry=REGISTRY)
+SILENT_CALLS = Counter("menpai_silent_calls", "Calls ended by a long silence", registry=REGISTRY)

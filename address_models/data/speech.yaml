@@ -1,6 +1,10 @@
 # Words for generated dialogues. A word listed twice is drawn twice as often.
 fillers: [嗯, 嗯, 呃, 啊, 哦, 额, 那个, 那个, 就是, 就是那个, 这个]
-pauses: ["，", "，", "，", "，", "，", "，", "，", " ", 嗯, "，嗯，", 呃, 那个, "，那个", 的, 的那个, 然后, "，然后是", "，就是", 啊, 。]
+pauses: [
+  "，", "，", "，", "，", "，", "，", "，", "，", "，", "，", " ", 嗯, "，嗯，", 呃, 那个, "，那个", 的, 的那个, 然后,
+  "，然后是", "，就是", 啊, 。, 唔, 诶, 哎, 噢, 嘛, 哈, 呐, 噻, 咧, 里头, 里面的, 再就是, 接着是, 后头是, 然后呢, 完了是,
+  那个什么, 内个啥, 怎么讲, 我看看啊, 你记啊, 对就是, 这个嘛, 往下是,
+]
 endings: [。, 。, "，", "，", 啊, 啊。, 嗯, 嘛, 吧, 呀, 的, 这边, 那边]
 repairs: ["，不对，", "，啊不，", 啊不是, "，哦说错了，", 不是, "，不是，是", "，改成", "，不，", "不对不对", "，错了，应该是"]
 insertions: [等一下啊, 我看一下, 我想想, 你听得到吗, 喂, 稍等, 叫什么来着, 你记一下, 信号不太好, 别吵, 怎么说呢, 对对对]
@@ -29,12 +33,16 @@ spelling_words: [
 ]
 surnames: 王王李李张张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾夏韦方白邹孟熊秦邱江尹薛段雷侯龙史陶黎贺顾毛
 given_names: 伟芳娜敏静丽强磊军洋勇艳杰娟涛明超秀霞平刚桂英华玉兰建国文辉红梅鹏飞宇浩欣怡婷雪琳晨志海波春燕小晓东
-# The bot's words around an address that it reads back, and after one that has no room.
-read_back: [跟您核对一下：, ，对吗？]
-short_read_back: 如果还有楼栋或房间号，请接着说。
+# The bot's words around an address that it reads back, as a transcript or the engine has them.
+read_backs: [["", ，对吗？], ["", ，对吗？], [跟您核对一下：, ，对吗？], [您登记的地址是：, ，还是这个地址吗？]]
 saved: [好的，地址已保存：, 。]
+# Its words for a change, and its questions with nothing to read back.
+changed: [从, 改成]
+added: 加上
+change_ends: ，其他不变，对吗？
+questions: [请问您的地址是哪里？, 请问哪里不对？请直接说正确的内容。, 请问房间号是多少？, 请问是哪个村或社区？]
 field_names: {
-  road: [路名, 那条路], roadno: [门牌号, 门牌], poi: [小区, 小区名], community: [村名, 村], houseno: [楼栋, 楼号],
+  road: [路名, 那条路], roadno: [门牌号, 门牌], poi: [小区, 小区名, 小区或大厦], community: [村名, 村, 村或社区], houseno: [楼栋, 楼号],
   cellno: [单元], floorno: [楼层], roomno: [房间号, 房号],
 }
 # Words for some of a number's digits, and the slice that they mean.

@@ -9,8 +9,11 @@ from typing import NamedTuple
 from address_models.generation.homophones import Homophones
 from address_models.generation.numbers import NUMBERED, number, spoken
 from address_models.generation.pieces import Piece, speech
+from address_models.generation.refilling import is_hamlet
 
 SPELLED = ("community", "road", "poi")
+# A caller may spell a character by the name itself.
+_CHANCE_OF_ITS_OWN_WORD = 0.25
 
 
 class Mistake(NamedTuple):
@@ -34,9 +37,11 @@ class Mistakes:
             other = re.sub("[^0-9]", "", number(str(right.label), rng).text) or "2"
             near = _with_another_digit(digits[0], rng.randrange(len(digits[0])), rng)
             text = right.text.replace(digits[0], rng.choice([other, near]), 1)
-        elif right.label in SPELLED:
+        elif right.label in SPELLED or is_hamlet(right):
             misheard = self._homophones.misheard(right.text, rng)
-            text = rng.choice([misheard, rng.choice(self._names[str(right.label)])])
+            text = rng.choice(
+                [misheard, rng.choice(self._names.get(str(right.label)) or [misheard])]
+            )
         else:
             return None
         wrong = right._replace(text=text)
@@ -48,7 +53,9 @@ class Mistakes:
         pairs = enumerate(zip(right.text, text, strict=True))
         if right.label not in SPELLED or (at := next((i for i, (a, b) in pairs if a != b), -1)) < 0:
             return None
-        word = rng.choice(self._words.get(right.text[at]) or [right.text[at : at + 2]])
+        own = [right.text[start : start + 2] for start in (max(at - 1, 0), at)]
+        known = self._words.get(right.text[at])
+        word = rng.choice(known if known and rng.random() > _CHANCE_OF_ITS_OWN_WORD else own)
         slots = {"character": Piece(right.text[at], "char"), "word": Piece(word)}
         slots |= {"wrong": Piece(text[at], "char", "denied"), "name": right._replace(text=text)}
         return Mistake(slots["name"], slots)

@@ -33,7 +33,7 @@ class Recogniser:
         self._numbers = "" if is_cut else rng.choices(["", "digits", "spoken"], (55, 28, 17))[0]
         self._pause = rng.choices([None, "", " "], (75, 18, 7))[0]
         self._errors = 0 if is_spelled else rng.choice([0, 0, 0.03, 0.12])
-        self._hesitancy = rng.choice([0, 0, 0, 0.1, 0.35])
+        self._hesitancy = rng.choice([0, 0, 0, 0.1, 0.2, 0.4])
         self._stutter = 0.2 * (rng.random() < 0.06)
 
     def written(self, line: Line) -> Line:

@@ -11,6 +11,7 @@ from address_models.generation.homophones import Homophones
 from address_models.generation.numbers import NUMBERED, spoken
 from address_models.generation.pieces import Line, Piece, speech
 from address_models.generation.refilling import is_hamlet
+from address_models.labels import UNKNOWN
 
 _PUNCTUATION = re.compile("[，。？！、：；,?!]")
 _NUMBER = re.compile("[零幺一二两三四五六七八九十百千]+")
@@ -28,7 +29,7 @@ class Recogniser:
     def __init__(self, call: Sequence[Line], homophones: Homophones, rng: Random) -> None:
         self._homophones, self._rng = homophones, rng
         pieces = [piece for line in call for piece in line.pieces]
-        is_cut = any(piece.sign == "continued" for piece in pieces)
+        is_cut = any(piece.sign in ("continued", None) for piece in pieces)
         is_spelled = any(piece.label == "char" or piece.sign == "piece" for piece in pieces)
         self._numbers = "" if is_cut else rng.choices(["", "digits", "spoken"], (55, 28, 17))[0]
         self._pause = rng.choices([None, "", " "], (75, 18, 7))[0]
@@ -41,7 +42,8 @@ class Recogniser:
         # A bot's lines never pass through a recogniser.
         is_bot = line.speaker == "agent" and line.text.endswith("对吗？")
         for piece in line.pieces:
-            if piece.label and pieces and pieces[-1].label and self._happens(self._hesitancy):
+            are_marks = pieces and {piece.label, pieces[-1].label}.isdisjoint((None, UNKNOWN))
+            if are_marks and self._happens(self._hesitancy):
                 pieces.append(Piece(self._rng.choice(speech()["pauses"])))
             text = self._text(piece)
             if piece.label in _MISHEARD and len(text) > 2 and self._happens(self._stutter):
@@ -54,10 +56,12 @@ class Recogniser:
 
     def _text(self, piece: Piece) -> str:
         text, is_number = piece.text, piece.label in (*NUMBERED, "phone") and not is_hamlet(piece)
-        if self._numbers == "digits" and (is_number or not piece.label):
+        # An unknown number is written as the call's others are, or its script would give it away.
+        is_talk = piece.label in (None, UNKNOWN)
+        if self._numbers == "digits" and (is_number or is_talk):
             text = (_NUMBER if is_number else _NUMBER_IN_TALK).sub(_in_digits, text)
             text = "-" if text == "杠" and self._happens(0.7) else text
-        elif self._numbers == "spoken" and (is_number or not piece.label):
+        elif self._numbers == "spoken" and (is_number or is_talk):
             text = spoken(piece, self._rng).text
         if (piece.label in _MISHEARD or not piece.label) and len(text) > 1:
             text = (

@@ -34,6 +34,9 @@ class Frame(NamedTuple):
     entities: Sequence[Span] = ()
     # The highest probability that a character left out of the address belongs in it.
     overlooked: float = 0
+    # For each character, the probability that it lies in a part of the address, and in any mark.
+    in_address: Sequence[float] = ()
+    in_a_mark: Sequence[float] = ()
 
     @property
     def act(self) -> Act:
@@ -51,7 +54,8 @@ def to_frame(
     entities = ENTITY_TAGS.decode(viterbi(heads["entities"], chains["entities"]))
     tags = viterbi(heads["marks"], chains["marks"])
     posterior = Posterior(heads["marks"], chains["marks"])
-    in_address = posterior.marginals()[:, _IN_ADDRESS].sum(1)
+    marginals = posterior.marginals()
+    in_address = marginals[:, _IN_ADDRESS].sum(1)
     return Frame(
         text,
         list(_marks(MARK_TAGS.decode(tags), posterior, heads, speaker)),
@@ -59,6 +63,8 @@ def to_frame(
         speaker or SPEAKERS[_chances(heads["speakers"]).argmax()],
         entities,
         float(in_address[~_IN_ADDRESS[tags]].max(initial=0)),
+        in_address.tolist(),
+        marginals[:, 1:].sum(1).tolist(),
     )
 
 

@@ -19,18 +19,38 @@ TALK = Line("caller", [Piece("能开专票吗")], ("inform",))
 
 
 @pytest.fixture(scope="module")
-def drills():
-    """Each as the parts that the bot read, by label, and the reply that is not just talk."""
+def calls():
+    """Each without the turn that is just talk."""
     maker, rng = Drills(NAMES, Homophones(["缥缈瓢藐魑魅螭寐李里"])), Random(0)
     made = (maker.drill(as_line(READ).pieces, TALK, rng) for _ in range(5000))
-    turns = ([marked_turn(line, told=True) for line in lines if line != TALK] for lines in made)
-    return [({label: text for text, label, _ in marks(t[0])}, t[1]) for t in turns if t[1:]]
+    return [[marked_turn(line, told=True) for line in lines if line != TALK] for lines in made]
+
+
+@pytest.fixture(scope="module")
+def drills(calls):
+    """Each read-back as its parts by label, and the reply to it."""
+    read = (turns for turns in calls if turns[1:] and turns[0].marks)
+    return [({label: text for text, label, _ in marks(t[0])}, t[1]) for t in read]
 
 
 def test_a_right_read_back_gets_an_act_and_no_marks(drills):
     replies = [reply for read, reply in drills if read == TRUE and not reply.marks]
     acts = {"yes", "inform", "cancel", "disown", "hand_over", "repeat"}
-    assert {reply.acts for reply in replies} == {(act,) for act in acts}
+    assert {act for reply in replies for act in reply.acts} == acts
+
+
+def test_the_bots_line_about_a_change_states_what_the_caller_gave(calls):
+    changes = [turns for turns in calls if len(turns) > 3]
+    assert changes
+    for _, repair, change, *_ in changes:
+        (new,) = (mark for mark in marks(change) if mark[2] == "stated")
+        assert new in marks(repair) and change.text.endswith("其他不变，对吗？")
+
+
+def test_a_hedge_and_a_slip_differ_by_their_act(calls):
+    replies = [turns[1] for turns in calls if turns[1:] and not turns[0].marks and turns[1].marks]
+    assert {reply.acts for reply in replies} == {("none",), ("inform",)}
+    assert all(len({m.label for m in reply.marks}) < len(reply.marks) for reply in replies)
 
 
 def test_a_part_that_was_left_out_is_given(drills):

@@ -29,7 +29,7 @@ def calls():
 @pytest.fixture(scope="module")
 def drills(calls):
     """Each read-back as its parts by label, and the reply to it."""
-    read = (turns for turns in calls if turns[1:] and turns[0].marks)
+    read = (turns for turns in calls if len(turns) == 2 and turns[0].marks)
     return [({label: text for text, label, _ in marks(t[0])}, t[1]) for t in read]
 
 
@@ -48,7 +48,9 @@ def test_the_bots_line_about_a_change_states_what_the_caller_gave(calls):
 
 
 def test_a_hedge_and_a_slip_differ_by_their_act(calls):
-    replies = [turns[1] for turns in calls if turns[1:] and not turns[0].marks and turns[1].marks]
+    replies = [
+        turns[1] for turns in calls if turns[1:] and "哪里" in turns[0].text and turns[1].marks
+    ]
     assert {reply.acts for reply in replies} == {("none",), ("inform",)}
     assert all(len({m.label for m in reply.marks}) < len(reply.marks) for reply in replies)
 

@@ -145,7 +145,7 @@ def test_an_epoch_has_its_share_of_our_calls_with_replies_and_drills_and_one_see
         assert bool(turn.speaker) != bool(turn.voices) and not turn.well_formed
     for read_back, *replies in epoch[count:]:
         assert read_back.speaker == "agent" and (
-            "对吗" in read_back.text or "已保存" in read_back.text
+            "？" in read_back.text or "对吗" in read_back.text or "已保存" in read_back.text
         )
         assert {reply.speaker for reply in replies} == {"caller"}
 

@@ -126,7 +126,9 @@ def _tagged(path: Path, model: Path | None) -> _Found:
         for turn, frame in reads
         if turn.well_formed
     ] or [
-        Outcome(turn.text, chunks(turn.marks), chunks(frame.marks))
+        Outcome(
+            turn.text, chunks(turn.marks), chunks(m for m in frame.marks if turn.can_judge(*m[:2]))
+        )
         for turn, frame in reads
         if turn.marks is not None
     ]

@@ -68,7 +68,7 @@ def _under(heads: list[Division], rest: str) -> Places:
     if inside := {d: sure for d, sure in inner if any(head in d.path for head in heads)}:
         # Two names that agree leave no doubt about the first.
         return {d: CERTAIN if d in heads else sure for d, sure in inside.items()}
-    stem, kind = _split(rest)
+    stem, kind = split_zone(rest)
     cities = [division for division in heads if division.level != "district"]
     is_own = not stem and kind in (*_OFFICIAL_KINDS, "新区")
     places = {d: _chance(d, kind) for d in heads if is_own and d.level == "district" and d.code}
@@ -91,7 +91,7 @@ def _chance(county: Division, kind: str) -> float:
 
 
 def _known(name: str) -> Places:
-    stem, kind = _split(name)
+    stem, kind = split_zone(name)
     kinds = _entries().get(stem, {})
     entry = kinds.get(kind) or (None if kind else next(iter(kinds.values()), None))
     if not entry:
@@ -113,7 +113,7 @@ def _of_the_corps(name: str) -> Places:
     return {stated_division(_CORPS): CERTAIN} if "兵团" in name else {}
 
 
-def _split(name: str) -> tuple[str, str]:
+def split_zone(name: str) -> tuple[str, str]:
     """东湖新技术开发区 is 东湖 and 高新区."""
     endings = ((re.search(f"(?:{ways})$", name), kind) for kind, ways in _table().kinds.items())
     start, kind = min(((end.start(), kind) for end, kind in endings if end), default=(None, ""))
@@ -132,7 +132,7 @@ def _entries() -> dict[str, dict[str, tuple[str, float]]]:
     entries: dict[str, dict[str, tuple[str, float]]] = {}
     for section, sure in ((_table().within, CERTAIN), (_table().mostly, LIKELY)):
         for place, names in section.items():
-            for stem, kind in map(_split, names):
+            for stem, kind in map(split_zone, names):
                 entries.setdefault(stem, {})[kind] = place, sure
     return entries
 

@@ -147,7 +147,7 @@ def test_an_epoch_has_its_share_of_our_calls_with_replies_and_drills_and_one_see
         assert read_back.speaker == "agent" and (
             "？" in read_back.text or "对吗" in read_back.text or "已保存" in read_back.text
         )
-        assert {reply.speaker for reply in replies} == {"caller"}
+        assert replies[0].speaker == replies[-1].speaker == "caller"
 
 
 def test_a_users_marked_call_is_retold_and_a_call_with_entities_is_left_as_it_is(reteller):

@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from menpai_cli.options import AsJson, Database, Scheduler, WorkerCount
+from menpai_cli.options import (
+    Agents,
+    AsJson,
+    Columns,
+    Database,
+    Scheduler,
+    WorkerCount,
+    chosen_columns,
+)
 from menpai_cli.output import stopping_cleanly
 
 
@@ -13,17 +21,8 @@ def replay(
     paths: Annotated[
         list[Path], typer.Argument(help="Transcripts, or folders of them; - is standard input.")
     ],
-    agent: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SPEAKER", help="The agent's number or name in the files."),
-    ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="KIND=NAME",
-            help="A table's column of text, id, speaker, time or order, as in text=识别稿.",
-        ),
-    ] = None,
+    agent: Agents = None,
+    column: Columns = None,
     report: Annotated[
         Path | None, typer.Option(help="Write an HTML page to review, doubtful calls first.")
     ] = None,
@@ -49,7 +48,7 @@ def replay(
         raise typer.BadParameter("--speed goes with --to")
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise typer.BadParameter("the name after --report must end in .html")
-    choices = Choices(agent or (), _columns(column or []))
+    choices = Choices(agent or (), chosen_columns(column))
     if to:
         from menpai_cli.replaying.playing import Player
 
@@ -65,12 +64,3 @@ def replay(
         storing(db, workers, scheduler) as stored,
     ):
         replay_files(paths, choices, stored, report, as_json)
-
-
-def _columns(options: list[str]) -> dict[str, str]:
-    from menpai.io.transcripts.table_columns import KINDS
-
-    chosen = {kind: name for kind, _, name in (option.partition("=") for option in options)}
-    if not all(kind in KINDS and name for kind, name in chosen.items()):
-        raise typer.BadParameter(f"--column takes KIND=NAME, and a KIND of {', '.join(KINDS)}")
-    return chosen

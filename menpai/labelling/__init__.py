@@ -1,0 +1,1 @@
+"""Marking a transcript from the address that the call was finally for."""

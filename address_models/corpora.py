@@ -102,6 +102,25 @@ def read_settled(path: Path) -> list[MarkedCall]:
         raise CorpusError(str(error)) from None
 
 
+def address_lines(path: Path) -> list[int]:
+    """The line on which each of `read_addresses`' addresses begins."""
+    firsts = (row for block in _blocks(path) for row in (block if _is_json(path) else block[:1]))
+    return [_line_number(place) for place, _ in firsts]
+
+
+def turn_lines(path: Path) -> list[int]:
+    """The line of each turn of `read_dialogues`' dialogues. In JSON it is that of its call."""
+    if _is_json(path):
+        return [_line_number(place) for place, call in _rows(path, _Call) for _ in call.turns]
+    rows = [row for block in _blocks(path) for row in block]
+    marked = [row for row in rows if is_marked(row[1]) and _SEPARATOR not in row[1]]
+    return [_line_number(place) for place, _ in marked or rows]
+
+
+def _line_number(place: str) -> int:
+    return int(place.rpartition(" ")[2])
+
+
 def write_addresses(path: Path, examples: Iterable[Example]) -> None:
     def lines(example: Example) -> Iterator[str]:
         for start, end, label in example.spans:

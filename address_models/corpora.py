@@ -160,7 +160,7 @@ def _json_turn(place: str, turn: _Turn) -> Utterance:
     marks = [Mark(a, b, _own_name(label), sign) for a, b, label, sign in turn.marks or ()]
     unknown = sorted(Span(start, end, UNKNOWN) for start, end in turn.unknown)
     _checked(place, text, [mark[:3] for mark in marks], CALL_LABELS)
-    _checked(place, text, [each[:3] for each in (*marks, *unknown)], (*CALL_LABELS, UNKNOWN))
+    _checked(place, text, [*(mark[:3] for mark in marks), *unknown], (*CALL_LABELS, UNKNOWN))
     return Utterance(
         *_checked(place, text, turn.entities, TAGGER_LABELS),
         well_formed=turn.entities is not None,

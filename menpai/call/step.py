@@ -16,7 +16,7 @@ from menpai.call.understand import understand
 from menpai.cleaning import clean
 from menpai.language import wording
 from menpai.limits import LONGEST_TURN, MOST_TURNS, InputError, check_alternatives, check_text
-from menpai.questions import Prompt, next_prompt
+from menpai.questions import Prompt, as_context, next_prompt
 from menpai.report import report
 from menpai.result import Result, Turn, Voice, entity
 
@@ -84,7 +84,8 @@ def _having_said(state: CallState, line: str) -> CallState:
         # A stored transcript may have read out another address than the engine has now.
         unread = {v for _, v in prompt.covers if v and v in prompt.text and v not in line}
         prompt = replace(prompt, covers=tuple(c for c in prompt.covers if c[1] not in unread))
-    window = after(state.window, Said(line, "agent"))
+    words = as_context(prompt, state.asking) if prompt and line == prompt.text else line
+    window = after(state.window, Said(words, "agent"))
     return replace(state, window=window, is_said=True, prompt=prompt)
 
 

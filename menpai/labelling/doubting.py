@@ -28,7 +28,7 @@ def doubtful(frame: Frame, parts: Sequence[Sought], lost: Sequence[Sought]) -> s
     text = fold(frame.text)
     least = _IN_DOUBT_IF_A_PART_IS_LOST if lost else _IN_DOUBT
     found = {at for at, chance in enumerate(frame.in_a_mark) if chance > least}
-    stretches = [(each.start, each.end) for each in (*frame.marks, *frame.entities)]
+    stretches = [mark[:2] for mark in frame.marks] + [entity[:2] for entity in frame.entities]
     stretches += _like_a_name(text, parts)
     found.update(at for stretch in stretches for at in range(*stretch))
     for number in cue(f"({_NUMBER})(<number_suffix>)?").finditer(text):

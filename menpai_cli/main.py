@@ -12,6 +12,7 @@ from menpai_cli import (
     evaluate,
     export,
     generate,
+    label,
     parse,
     places,
     replay,
@@ -19,6 +20,7 @@ from menpai_cli import (
     token,
     train,
 )
+from menpai_cli.options import WithBareDb
 from menpai_cli.output import complain, drop_output, fail
 
 
@@ -51,6 +53,7 @@ app = typer.Typer(
 )
 for verb in (serve.serve, chat.chat, replay.replay, parse.parse, export.export, generate.generate):
     app.command()(verb)
+app.command(cls=WithBareDb)(label.label)
 app.command()(token.token)
 app.command()(erase.erase)
 app.add_typer(train.app, name="train")

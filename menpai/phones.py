@@ -10,8 +10,11 @@ _GAP = "[- ，,]?"
 _USUAL_GROUPS = rf"1[3-9]\d{_GAP}(?:\d{{4}}|\*{{4}}){_GAP}\d{{4}}"
 # A room may look like the first of four digits, so the usual groups come first.
 _MASKED = r"\*{7}\d{4}|1(?=[3-9*])(?=[\d*]{8,12}(?![\d*]))\d*\*{2,}\d*|1[3-9]\d[- ]\*{4}[- ]\*{4}"
+_ANY_GAP = r"(?:[-–—.．·/_、，,] ?| -? ?)?"
+_OTHER_GROUPS = rf"1[3-9]\d(?:{_ANY_GAP}\d){{8}}(?![号栋幢室楼层单])|1 [3-9](?: \d){{9}}"
 _MOBILE = (
     rf"{_USUAL_GROUPS}|{_MASKED}|1[3-9]\d\d(?!{_GAP}{_USUAL_GROUPS}){_GAP}\d{{3,4}}{_GAP}\d{{3,4}}"
+    rf"|(?!\d{{3}}{_ANY_GAP}{_USUAL_GROUPS})(?:{_OTHER_GROUPS})"
 )
 _PHONE = (
     rf"(?:(?<!\d)(?:[(（]?(?:\+|00)?86[)）]?[- ]?)?(?P<mobile>{_MOBILE})"
@@ -19,9 +22,12 @@ _PHONE = (
     r"|(?:(?<=[元栋幢楼座层-]\d{3})|(?<=[元栋幢楼座层-]\d{4}))(?P<glued>1[3-9]\d{9})"
     r"|(?<!\d)(?:\+86[- ]?)?[(（]?(?P<area>0[1-9]\d{1,2}|[48]00(?=-?\d{3}-?\d{4}))"
     r"(?P<apart>[)）]? ?- ?|[)） ] ?)?(?P<line>\d{3,4}[- ]?\d{4})"
-    r"|(?:(?<=电话)|(?<=电话[:：是])|(?<=电话[:：] )|(?<=座机[:：是]))(?P<local>[2-9]\d{6,7}))"
+    r"|(?:(?<=电话)|(?<=电话[:：是])|(?<=电话[:：] )|(?<=座机[:：是]))"
+    r"(?P<local>[2-9]\d{2,3}[- ]?\d{4})"
+    r"|(?<![0-9A-Za-z])(?P<abroad>\+(?!86)[1-9](?:[- ]?\d){7,12}|0085[23](?:[- ]?\d){8}))"
     r"(?:(?:[ ，,]*<extension>[:：]? ?|-)(?P<extension>\d{1,6}))?(?!\d)"
 )
+_FORMS = ("mobile", "glued", "local", "line", "abroad")
 _MOBILE_DIGITS = 11
 
 
@@ -34,7 +40,7 @@ class Phone(NamedTuple):
 def find_phones(text: str) -> list[Phone]:
     phones = []
     for found in cue(_PHONE).finditer(_plain_digits(text)):
-        number = _digits(found["mobile"] or found["glued"] or found["local"] or found["line"])
+        number = _digits(next(filter(None, found.group(*_FORMS))))
         if found["area"]:
             number = found["area"] + ("-" if found["apart"] else "") + number
         if not found["mobile"] or len(number) == _MOBILE_DIGITS or "*" in number:
@@ -58,4 +64,4 @@ def _plain_digits(text: str) -> str:
 
 
 def _digits(text: str) -> str:
-    return re.sub(r"[^\d*]", "", text)
+    return re.sub(r"[^\d*+]", "", text)

@@ -16,6 +16,16 @@ Database = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print each result as one line of JSON.")]
+ForCourier = Annotated[
+    bool,
+    typer.Option(
+        "--courier",
+        help="Write the columns that couriers import. Rows unfit to send go to NAME.held.xlsx.",
+    ),
+]
+MaskPhones = Annotated[
+    bool, typer.Option("--mask-phones", help="Write each phone as 138****5678, wherever it is.")
+]
 WorkerCount = Annotated[
     int, typer.Option("--workers", min=1, max=61, help="How many processes share the work.")
 ]

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import menpai
-from menpai_cli.options import AsJson, Scheduler, WorkerCount
+from menpai_cli.options import AsJson, ForCourier, MaskPhones, Scheduler, WorkerCount
 from menpai_cli.output import print_result, stopping_cleanly
 
 # Parsing makes no cycles, and each search for some walks the whole gazetteer.
@@ -29,6 +29,8 @@ def parse(
         Path | None,
         typer.Option(help="Write your rows and their results to this .xlsx, .csv or .jsonl file."),
     ] = None,
+    courier: ForCourier = False,
+    mask_phones: MaskPhones = False,
     workers: WorkerCount = 1,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
@@ -36,15 +38,16 @@ def parse(
     """Standardise written addresses. Nothing is stored."""
     with stopping_cleanly():
         if text is None and file is not None:
-            from menpai_cli.parse_file import parse_file
+            from menpai_cli.parse_file import Output, parse_file
             from menpai_cli.workers import working
 
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+            output = Output(out, as_json, courier, mask_phones)
             with working(workers, scheduler) as pool:
-                parse_file(file, column or (), sheet, out, as_json, pool)
+                parse_file(file, column or (), sheet, output, pool)
         elif text is None or file is not None:
             raise typer.BadParameter("give either an address or --file")
-        elif column or sheet or out or scheduler or workers > 1:
+        elif column or sheet or out or courier or mask_phones or scheduler or workers > 1:
             raise typer.BadParameter("every option but --json goes with --file")
         else:
             print_result(menpai.parse(text), as_json)

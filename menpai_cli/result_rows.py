@@ -1,6 +1,6 @@
 """A result as the cells of a row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from menpai.result import ADDRESS_KEYS
@@ -12,10 +12,14 @@ ADDRESS_COLUMNS = (
 )  # fmt: skip
 USUAL_WIDTH = 13
 
+# Takes the user's own cells, and their result.
+Write = Callable[[Sequence[object], Mapping[str, Any]], None]
+
 _WIDTHS = {
     "formatted": 60,
     "question": 30,
     "doubts": 40,
+    "held": 30,
     "call_id": 22,
     "created_at": 20,
     "updated_at": 20,

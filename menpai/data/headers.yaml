@@ -33,6 +33,13 @@ parts:
   - {names: ['房间号?', '[房室]号', 室, 门牌房号, '(room|apt|apartment|suite)(no|number)?'], suffix: 室}
 # A column that is not joined, but has such a name, is pointed out.
 like_part: ['.*(省|省份|市|区|县|街道|镇|区域|门牌号?|楼栋|单元|楼层|房间号?|房号|地址\w{1,3})', '.*(province|city|district|street|building|room|unit|suite)(name)?']
+# Whom the courier is to find, and any column that holds somebody's phone.
+recipient_name: ['(收[货件]人|联系人)(姓名|名称|名字)?', '(客户|用户|收[货件]方?)?姓名', '(recipient|receiver|consignee|contact|customer|shipping)name', 'recipient|receiver|consignee']
+recipient_phone: [
+  '(收[货件][人方]?|联系人?|客户|用户)?(联系)?(手机|电话|座机|固话)(号码?)?', '(收[货件]人)?联系方式',
+  '(recipient|receiver|consignee|contact|customer|shipping)?(mobile|phone|mobilephone|tel|telephone)(number|no)?',
+]
+any_phone: ['.*(电话|電話|手机|手機|座机|固话|传真|联系方式|主叫|被叫|来电号|phone|mobile).*', '号码|ani|dnis|(contact)?tel(no)?|calle[re](id|no|number)?']
 # Our own results follow this column, in a table that we wrote.
 ours: [标准地址]
 

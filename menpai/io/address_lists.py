@@ -31,6 +31,8 @@ class Entry(NamedTuple):
 class AddressList:
     header: list[str]
     entries: Callable[[], Iterator[Entry]]
+    # The columns that hold neither a part of the address nor an earlier result of ours.
+    spare: Sequence[int] = ()
     # How the addresses were found, where that was not plain from a header.
     remark: str | None = None
 
@@ -45,7 +47,11 @@ def read_addresses(file: File, names: Sequence[str] = (), sheet: str | None = No
         return _from_lines(file, max(table.header) if table else None)
     parts = find_columns(file, table.header, names, list(islice(table.rows(), TOP_ROWS)))
     remark = _remark(file, table.header, parts, names)
-    return AddressList(table.header, lambda: (_entry(r, parts) for r in table.rows()), remark)
+
+    def entries() -> Iterator[Entry]:
+        return (_entry(row, parts) for row in table.rows())
+
+    return AddressList(table.header, entries, address_parts.spare(parts, table.header), remark)
 
 
 def _remark(file: File, header: list[str], parts: list[Part], names: Sequence[str]) -> str | None:
@@ -89,7 +95,8 @@ def _from_json(file: File, names: Sequence[str]) -> AddressList:
     def entries() -> Iterator[Entry]:
         return (_json_entry(item, header, parts) for item in json_items(file))
 
-    return AddressList(header, entries, _remark(file, header, parts, names))
+    spare = address_parts.spare(parts, header)
+    return AddressList(header, entries, spare, _remark(file, header, parts, names))
 
 
 def _record(item: Item) -> dict[str, object]:

@@ -56,8 +56,12 @@ def as_chosen(columns: Sequence[int], header: Sequence[str]) -> list[Part]:
 def left_out(parts: Sequence[Part], header: Sequence[str]) -> list[int]:
     """The columns that look like a part, and are not used."""
     alike = set(columns_of("like_part", header)) - set(columns_of("not_address", header))
-    unused = set(_users_columns(header)) - {part.column for part in parts}
-    return sorted(column for column in unused if column in alike or kind_of(header[column]))
+    return [column for column in spare(parts, header) if column in alike or kind_of(header[column])]
+
+
+def spare(parts: Sequence[Part], header: Sequence[str]) -> list[int]:
+    """The user's columns that are not used."""
+    return sorted(set(_users_columns(header)) - {part.column for part in parts})
 
 
 def _users_columns(header: Sequence[str]) -> range:

@@ -20,7 +20,7 @@ _REMARK = r"\s*(?:(?!<any_label>[:：])[^\n\t;；【])*"
 # A postcode, a local telephone number or an order: too long for any door.
 _CODE = r"[(（]?(?:邮编|邮政编码)?[:：]?[A-Za-z]*\d{6,}[Xx]?[)）]?"
 _SIGN_OF_AN_ORDER = (
-    r"<digit>{6}|[-\d ]{11}|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>"
+    r"<digit>{6}|[-\d ./·_–—]{11}|电话|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>"
     r"|<of_a_remark>|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
 )
 _BRACKET = r"[【】\[\]「」『』{}《》\"“”]"

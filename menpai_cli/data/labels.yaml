@@ -16,6 +16,19 @@ columns:
   note: 备注
   other_addresses: 其他地址
   error: 错误
+  held: 未发原因
+
+courier: {province: 省, city: 市, district: 区, detail: 详细地址, name: 姓名, phone: 电话, note: 备注}
+# Why a row is kept out of a courier's table.
+holds:
+  confirm: 地址有疑点，需要核实。
+  incomplete: 地址不完整。
+  none: 没有地址。
+  cancelled: 已取消，请勿投递。
+  handed_over: 已转人工，坐席还没有确认。
+  wavering: 客户可能要取消或重说地址，还没有答复。
+  contact: 姓名或电话有疑点，需要核实。
+  error: 这一行无法读取。
 
 parts:
   province: 省

@@ -4,6 +4,7 @@ from datetime import date, time
 
 import pytest
 
+import menpai
 from tests.menpai_cli.commands import json_lines, read, save, workbook
 
 ASK = "请问送到哪里？"
@@ -53,6 +54,27 @@ def with_column(column, *values):
 )
 def test_a_table_typed_another_way_gives_the_same_calls(tmp_path, content):
     assert read(save(tmp_path / "calls", content)) == [("a", A), ("b", B)]
+
+
+@pytest.mark.parametrize("row", [0, 1])
+@pytest.mark.parametrize("typed", ["Ｃ－０１", "C—01", "C-01\u200b", "'C-01", "C - 01", "C-01.0"])
+def test_an_id_typed_another_way_on_one_row_is_the_same_call(tmp_path, row, typed):
+    ids = ["C-01", "C-01", "b", "b"]
+    ids[row] = typed
+    assert read(save(tmp_path / "a.csv", table(with_column(0, *ids)))) == [("C-01", A), ("b", B)]
+
+
+def test_a_heading_that_is_repeated_in_another_width_starts_no_call(tmp_path):
+    text = f"通话ID：C1\n坐席：{ASK}\n通话ID：Ｃ１\n客户：青禾路18号\n"
+    assert read(save(tmp_path / "a.txt", text)) == [("C1", A)]
+
+
+@pytest.mark.parametrize("ids", [("c1", "C1"), ("0012", "12")])
+def test_ids_that_may_be_one_are_pointed_out(tmp_path, ids):
+    path = save(tmp_path / "a.csv", table(with_column(0, *ids, "b", "b")))
+    remarks = [call["remarks"] for call in menpai.read_calls(path)]
+    assert [len(own) for own in remarks] == [0, 1, 0]
+    assert f"{ids[1]} is taken as another call than {ids[0]}" in remarks[1][0]
 
 
 def test_a_workbook_with_a_title_merged_ids_times_and_two_sheets(tmp_path):

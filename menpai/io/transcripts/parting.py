@@ -13,6 +13,7 @@ from statistics import median_low
 
 from menpai.io.transcripts.calls import Time, Transcript, Utterance
 from menpai.io.transcripts.facts import Marks, gathered, marks_in
+from menpai.io.transcripts.ids import plain_id
 from menpai.io.transcripts.speakers import key_of, named_role
 from menpai.io.transcripts.times import DAY, HOUR, from_datetime, in_order, is_dated, over_midnight
 from menpai.io.vocabulary import any_of, columns_of
@@ -55,7 +56,7 @@ def heading_parts(
     One that is not sure, such as a ticket's number, may have been noted in the middle of a call.
     """
     shared = above.keys() & heading.keys()
-    differs = [name for name in shared if above[name] != heading[name]]
+    differs = [name for name in shared if plain_id(above[name]) != plain_id(heading[name])]
     if columns_of("id", differs):
         return True
     opens = _opens(then, first)

@@ -18,6 +18,7 @@ from menpai.io.transcripts.calls import (
     too_many_lines,
 )
 from menpai.io.transcripts.facts import marks_in
+from menpai.io.transcripts.ids import may_be_one, plain_id, plainest
 from menpai.io.transcripts.parting import LONG_GAP
 from menpai.io.transcripts.table_columns import Columns, find_columns
 from menpai.io.transcripts.times import DAY, day_of, is_dated, moment, unclear_date
@@ -44,14 +45,21 @@ class _Held(NamedTuple):
 
 def read(place: str, table: Table, chosen: Mapping[str, str]) -> Iterator[Transcript | Fault]:
     columns = find_columns(place, table, chosen)
-    groups: Iterator[tuple[str, list[_Held]]]
+    groups: Iterator[list[_Held]]
     if columns.row_is_call:
-        groups = ((_id(row, columns), [_Held(row)]) for row in _rows(table, columns))
+        groups = ([_Held(row)] for row in _rows(table, columns))
     else:
         groups = _gathered(table, columns)
-    for call_id, held in groups:
+    above = ""
+    for held in groups:
+        call_id = plainest(_id(row, columns) for row, _ in held)
         if _is_call([row for row, _ in held], columns, call_id):
-            yield _transcript(held, columns, call_id)
+            transcript = _transcript(held, columns, call_id)
+            if isinstance(transcript, Transcript) and may_be_one(above, call_id):
+                remark = f"{call_id} is taken as another call than {above}; if not, mend the id"
+                transcript = transcript._replace(remark=remark)
+            yield transcript
+            above = call_id
 
 
 def _rows(table: Table, columns: Columns) -> Iterator[Row]:
@@ -97,7 +105,7 @@ def _keyed(table: Table, columns: Columns) -> Iterator[tuple[_Key, Row]]:
     key: _Key | None = None
     before_midnight: set[_Key] = set()
     for row in _rows(table, columns):
-        call_id, marks = _id(row, columns), marks_in(_facts(row, columns))
+        call_id, marks = plain_id(_id(row, columns)), marks_in(_facts(row, columns))
         start = None if columns.time is None else moment(row.value(columns.time))
         day = int(start // DAY) if start is not None and is_dated(start) else marks.day
         own = _Key(call_id, marks.caller if columns.id is None else None, day)
@@ -117,7 +125,7 @@ def _is_other(own: _Key, above: _Key, has_ids: bool) -> bool:
     return own.caller not in (None, above.caller) or own.day not in (None, above.day)
 
 
-def _gathered(table: Table, columns: Columns) -> Iterator[tuple[str, list[_Held]]]:
+def _gathered(table: Table, columns: Columns) -> Iterator[list[_Held]]:
     """A first pass finds where each key ends, so only the calls that overlap are held."""
     last = {key: index for index, (key, _) in enumerate(_keyed(table, columns))}
     held: OrderedDict[_Key, list[_Held]] = OrderedDict()
@@ -129,7 +137,7 @@ def _gathered(table: Table, columns: Columns) -> Iterator[tuple[str, list[_Held]
         while held and last[next(iter(held))] <= index:
             done, rows = held.popitem(last=False)
             del last[done]
-            yield done.call_id, rows
+            yield rows
 
 
 def _transcript(held: Sequence[_Held], columns: Columns, call_id: str) -> Transcript | Fault:

@@ -22,15 +22,17 @@ def admit(settings: Settings, request: Request, role: Role, call_id: str | None 
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
     token = request.args.get("token") or (bearer.strip() if scheme.lower() == "bearer" else None)
     if not token:
-        raise NoTokenError("this needs a token, in ?token= or Authorization: Bearer")
+        raise NoTokenError("this needs a token, in ?token= or Authorization: Bearer", "missing")
     try:
         grant = tokens.verify(settings.secret, token)
+    except tokens.ExpiredTokenError as error:
+        raise NoTokenError(str(error), "expired") from None
     except tokens.TokenError as error:
-        raise NoTokenError(str(error)) from None
+        raise NoTokenError(str(error), "invalid") from None
     if _RANKS[grant.role] < _RANKS[role]:
-        raise ForbiddenError(f"this needs the role {role}, and the token has {grant.role}")
+        raise ForbiddenError(f"this needs the role {role}, and the token has {grant.role}", "role")
     if call_id is not None and grant.call not in (None, call_id):
-        raise ForbiddenError("the token is for another call")
+        raise ForbiddenError("the token is for another call", "other_call")
     return grant
 
 

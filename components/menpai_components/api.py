@@ -17,8 +17,8 @@ from menpai.limits import check_id
 from menpai.result import Status, Verdict
 from menpai_components import metrics
 from menpai_components.access import admit
-from menpai_components.context import ServerContext, count_turn
-from menpai_components.faults import BadRequestError, BusyError, NotFoundError
+from menpai_components.context import ServerContext, count_fault, count_turn
+from menpai_components.faults import AccessError, BadRequestError, BusyError, NotFoundError
 from menpai_components.frames import UNREADABLE, StartBody, Time, TurnBody
 from menpai_components.settings import LONGEST_FRAME
 from menpai_components.tokens import Role
@@ -50,6 +50,7 @@ class PlacesQuery(msgspec.Struct):
     level: str
     q: str = ""
     within: list[str] = []
+    near: list[str] = []
 
 
 class Api:
@@ -112,8 +113,9 @@ class Api:
 
     async def places(self, request: Request) -> HTTPResponse:
         self._admit(request, "agent")
-        query = _read_query(request, PlacesQuery, lists=("within",))
-        found = await self._context.threads.run(suggest, query.level, query.q, query.within)
+        query = _read_query(request, PlacesQuery, lists=("within", "near"))
+        search = partial(suggest, query.level, query.q, query.within, query.near)
+        found = await self._context.threads.run(search)
         places = [
             {"name": place.name, "path": [part.name for part in place.path], "code": place.code}
             for place in found
@@ -121,7 +123,13 @@ class Api:
         return json_response({"places": places})
 
     async def sidebar(self, request: Request, call_id: str) -> HTTPResponse:
-        self._admit(request, "agent", call_id)
+        try:
+            self._admit(request, "agent", call_id)
+        except AccessError as error:
+            if not error.cause:
+                raise
+            # The page holds nothing of the call. It names the cause, and can take a new token.
+            return self._pages.response("sidebar.html", count_fault(error).status)
         return self._pages.response("sidebar.html")
 
     async def sidebar_settings(self, request: Request) -> HTTPResponse:

@@ -1,10 +1,13 @@
 """What can go wrong with a request, and what its sender is told."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from menpai import InputError
 from menpai_db.database import StorageError
 from menpai_db.service import ConflictError
+
+# Why a token opens nothing, as a word that a page can put into its own language.
+TokenCause = Literal["missing", "expired", "invalid", "other_call", "role"]
 
 
 class RequestError(Exception):
@@ -19,11 +22,17 @@ class BadRequestError(RequestError):
     pass
 
 
-class NoTokenError(RequestError):
+class AccessError(RequestError):
+    def __init__(self, message: str, cause: TokenCause | None = None) -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+class NoTokenError(AccessError):
     pass
 
 
-class ForbiddenError(RequestError):
+class ForbiddenError(AccessError):
     pass
 
 
@@ -43,6 +52,12 @@ class ErrorAnswer(NamedTuple):
     code: str
     status: int
     message: str
+    cause: TokenCause | None = None
+
+    @property
+    def body(self) -> dict[str, str]:
+        told = {"code": self.code, "message": self.message}
+        return {**told, "cause": self.cause} if self.cause else told
 
 
 _KINDS: dict[type[Exception], tuple[str, int]] = {
@@ -61,7 +76,8 @@ _KINDS: dict[type[Exception], tuple[str, int]] = {
 def describe(error: BaseException) -> ErrorAnswer:
     for kind, (code, status) in _KINDS.items():
         if isinstance(error, kind):
-            return ErrorAnswer(code, status, str(error))
+            cause = error.cause if isinstance(error, AccessError) else None
+            return ErrorAnswer(code, status, str(error), cause)
     # The messages of these two are the operator's business.
     if isinstance(error, StorageError):
         return ErrorAnswer("unavailable", 503, "the database is unavailable; send this again")

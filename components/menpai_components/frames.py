@@ -157,7 +157,7 @@ def reply(frame_id: FrameId, text: str, result: CallResult) -> str:
 
 
 def error(frame_id: FrameId | None, fault: ErrorAnswer) -> str:
-    return _frame(type="error", id=frame_id, code=fault.code, message=fault.message)
+    return _frame(type="error", id=frame_id, **fault.body)
 
 
 def _frame(**fields: Any) -> str:

@@ -175,6 +175,11 @@ paths:
           description: Full names of divisions above it
           schema: {type: array, items: {type: string}}
           example: [浙江省, 杭州市]
+        - name: near
+          in: query
+          description: Full names of divisions. The matches closest to them come first
+          schema: {type: array, items: {type: string}}
+          example: [浙江省, 杭州市]
       responses:
         "200":
           description: The best matches first
@@ -198,7 +203,9 @@ paths:
     get:
       operationId: sidebar
       summary: The agent's sidebar
-      description: Needs the call's agent token or a service token, in `?token=`.
+      description: >-
+        Needs the call's agent token or a service token, in `?token=`. Without one the status is
+        401 or 403, and the page names the cause.
       parameters:
         - $ref: "#/components/parameters/CallId"
       responses:
@@ -316,6 +323,9 @@ components:
                 enum: [bad_request, forbidden, not_found, conflict, refused, rate_limited, internal,
                        unavailable]
               message: {type: string}
+              cause:
+                description: Why a token was turned down
+                enum: [missing, expired, invalid, other_call, role]
   schemas:
     Speaker: {enum: [agent, caller, null]}
     Status: {enum: [open, confirmed, cancelled, handed_over]}

@@ -54,7 +54,7 @@ class SocketRoute(ABC):
                 if grant.expires is not None:
                     expiry = asyncio.get_running_loop().call_later(
                         grant.expires - time.time(),
-                        partial(_turn_away, peer, NoTokenError("the token has expired")),
+                        partial(_turn_away, peer, NoTokenError("the token has expired", "expired")),
                     )
                     at_close.callback(expiry.cancel)
             while peer.is_open:

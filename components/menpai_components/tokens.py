@@ -20,7 +20,6 @@ CLOCK_SECONDS = 60
 # menpai reads neither claim, and many libraries write a number in them.
 _CHECKS: Any = {"require": ["exp"], "verify_sub": False, "verify_jti": False}
 _CAUSES: dict[type[Exception], str] = {
-    jwt.ExpiredSignatureError: "the token has expired",
     jwt.ImmatureSignatureError: (
         f"the token's `iat` or `nbf` is over {CLOCK_SECONDS} seconds ahead; check both "
         "machines' clocks, and that times are in seconds"
@@ -33,6 +32,11 @@ _CAUSES: dict[type[Exception], str] = {
 
 class TokenError(ValueError):
     """A token that opens nothing. The message names the cause."""
+
+
+class ExpiredTokenError(TokenError):
+    def __init__(self) -> None:
+        super().__init__("the token has expired")
 
 
 class Grant(msgspec.Struct, frozen=True):
@@ -69,11 +73,13 @@ def verify(secret: str, token: str) -> Grant:
             token, secret, [_ALGORITHM], _CHECKS, audience=_AUDIENCE, leeway=CLOCK_SECONDS
         )
         grant = msgspec.convert(claims | {"name": _holder(claims.get("name"))}, Grant)
+    except jwt.ExpiredSignatureError:
+        raise ExpiredTokenError from None
     except (jwt.InvalidTokenError, msgspec.ValidationError, ValueError) as error:
         raise TokenError(_CAUSES.get(type(error), f"the token is not valid: {error}")) from None
     # The allowance for clocks gives no token a longer life.
     if grant.expires is not None and grant.expires <= time.time():
-        raise TokenError(_CAUSES[jwt.ExpiredSignatureError])
+        raise ExpiredTokenError
     if (grant.role in _FOR_EVERY_CALL) != (grant.call is None):
         raise TokenError("the token must name a call, unless it is a reviewer or service token")
     return grant

@@ -13,6 +13,11 @@ _HEADERS = {
     # A page's own URL holds its token.
     "Referrer-Policy": "strict-origin",
 }
+_BY_STATUS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "1"},
+    503: {"Retry-After": "1"},
+}
 _KINDS = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -25,16 +30,12 @@ _POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ance
 
 
 def json_response(value: object, status: int = 200) -> HTTPResponse:
-    return HTTPResponse(msgspec.json.encode(value), status, dict(_HEADERS), _KINDS[".json"])
+    headers = _HEADERS | _BY_STATUS.get(status, {})
+    return HTTPResponse(msgspec.json.encode(value), status, headers, _KINDS[".json"])
 
 
 def error_response(fault: ErrorAnswer) -> HTTPResponse:
-    response = json_response({"code": fault.code, "message": fault.message}, fault.status)
-    if fault.status == 401:
-        response.headers["WWW-Authenticate"] = "Bearer"
-    elif fault.status in (429, 503):
-        response.headers["Retry-After"] = "1"
-    return response
+    return json_response(fault.body, fault.status)
 
 
 class Folder:
@@ -44,7 +45,8 @@ class Folder:
         self._files = {file.name: file for file in path.iterdir() if file.suffix in _KINDS}
         self._headers = _HEADERS | {"Content-Security-Policy": " ".join([_POLICY, *framed_by])}
 
-    def response(self, name: str) -> HTTPResponse:
+    def response(self, name: str, status: int = 200) -> HTTPResponse:
         if not (file := self._files.get(name)):
             raise NotFoundError("there is no such file")
-        return HTTPResponse(file.read_bytes(), 200, dict(self._headers), _KINDS[file.suffix])
+        headers = self._headers | _BY_STATUS.get(status, {})
+        return HTTPResponse(file.read_bytes(), status, headers, _KINDS[file.suffix])

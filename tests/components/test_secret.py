@@ -152,6 +152,20 @@ def test_a_token_goes_in_the_query_or_the_header_from_any_site(guarded):
         assert agent.opening["type"] == "state"
 
 
+def test_a_refusal_names_what_is_wrong_with_the_token(guarded):
+    holders = {
+        "missing": "",
+        "expired": BAD_TOKENS["expired"],
+        "invalid": BAD_TOKENS["another secret"],
+        "other_call": token("agent", "yours"),
+        "role": token("caller", "mine"),
+    }
+    for cause, holder in holders.items():
+        assert guarded.http("calls/mine", token=holder).json()["cause"] == cause
+        with guarded.assist("mine", token=holder) as client:
+            assert client.opening["cause"] == cause
+
+
 def test_a_socket_ends_with_its_token(guarded):
     with guarded.assist("brief", token=token("agent", "brief", seconds=2)) as agent:
         *_, last = agent.opening, *agent.rest()

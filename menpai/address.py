@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from menpai.evidence import Mention
+from menpai.gazetteer.codes import as_choice
 from menpai.gazetteer.table import LEVELS, Division
 from menpai.result import ADDRESS_KEYS, CONTACT_KEYS, Cause, Field, Source
 
@@ -26,6 +27,8 @@ class Part:
     alternatives: list[str] = field(default_factory=list)
     # In a call, APLT cut or labelled it otherwise than the tagger.
     disputed: bool = False
+    # The real divisions that its alternatives stand for.
+    choices: tuple[Division, ...] = ()
 
     @property
     def doubted(self) -> bool:
@@ -62,6 +65,7 @@ class Part:
             "confirmed": self.confirmed,
             "confidence": round(self._chance, 2),
             "alternatives": list(self.alternatives),
+            "choices": list(map(as_choice, self.choices)),
             "doubted": self.doubted,
             "spans": [
                 {"turn": turn, "start": start, "end": end}
@@ -84,10 +88,16 @@ class Address:
     others: list[str] = field(default_factory=list)
     # Of doubts that are about no one part.
     causes: list[Cause] = field(default_factory=list)
+    # An agent's edits that are no part of the line: the blanks, and the note.
+    unwritten: dict[str, Part] = field(default_factory=dict)
+
+    @property
+    def every_part(self) -> list[Part]:
+        return [*self.parts, *self.contact.values(), *self.unwritten.values()]
 
     @property
     def doubted(self) -> bool:
-        return bool(self.causes) or any(part.doubted for part in self.parts)
+        return bool(self.causes) or any(part.doubted for part in self.every_part)
 
     @property
     def details(self) -> list[Part]:

@@ -19,6 +19,10 @@ class InputError(ValueError):
     """Input that menpai refuses. The message names the cause."""
 
 
+class ConflictError(InputError):
+    """An id that is already stored with other content, or a call that has changed meanwhile."""
+
+
 def check_text(text: object, what: str, longest: int) -> None:
     if not isinstance(text, str):
         raise InputError(f"{what} must be text, not {type(text).__name__}")

@@ -1,6 +1,7 @@
 """An address in the contract's form."""
 
 from menpai.address import Address
+from menpai.door_key import door_key
 from menpai.doubts import doubts
 from menpai.gazetteer.table import LEVELS
 from menpai.questions import Prompt
@@ -15,15 +16,19 @@ def report(
     found = judged != "none"
     parts = address.parts if found else []
     firsts = {part.label: address.part(part.label) for part in parts if part.label}
-    firsts |= address.contact.items()
+    firsts |= address.contact | address.unwritten
     contact = {key: part.value for key, part in address.contact.items()}
     codes = [division.code for division in address.place.path] if address.place and found else []
-    return {
+    result: Result = {
         "call_id": call_id,
         "status": status,
+        "ended": False,
+        "dismissed": False,
+        "was_confirmed": False,
         "verdict": judged,
         "formatted": address.formatted() or None if found else None,
         "code": next(filter(None, reversed(codes)), None),
+        "door_key": None,
         "address": dict.fromkeys(LEVELS[:3]) | address.values() if found else {},
         "fields": {label: part.as_field() for label, part in firsts.items() if part},
         "doubts": doubts(address) if found else [],
@@ -35,3 +40,5 @@ def report(
         "other_addresses": list(address.others),
         "meta": {},
     }
+    result["door_key"] = door_key(result)
+    return result

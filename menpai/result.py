@@ -51,6 +51,12 @@ class FieldSpan(TypedDict):
     end: int
 
 
+class Choice(TypedDict):
+    name: str
+    path: list[str]
+    code: str
+
+
 class Field(TypedDict):
     heard: str | None
     turn: int | None
@@ -59,6 +65,7 @@ class Field(TypedDict):
     confirmed: bool
     confidence: float
     alternatives: list[str]
+    choices: list[Choice]
     doubted: bool
     spans: list[FieldSpan]
 
@@ -79,9 +86,13 @@ class Question(TypedDict):
 class Result(TypedDict):
     call_id: str | None
     status: Status
+    ended: bool
+    dismissed: bool
+    was_confirmed: bool
     verdict: Verdict
     formatted: str | None
     code: str | None
+    door_key: str | None
     address: dict[str, str | None]
     fields: dict[str, Field]
     doubts: list[Doubt]
@@ -109,6 +120,12 @@ def voice_of(turn: Turn) -> Voice | None:
 def is_same_voice(stored: Voice | None, given: Voice | None) -> bool:
     """The engine knows its own line, even from a source that calls the bot an agent."""
     return stored == given or (stored, given) == ("bot", "agent")
+
+
+def value_of(result: Result, field: str) -> str | None:
+    """What a key of the address holds, or the name, the phone or the note."""
+    beside = {"name": result["name"], "phone": result["phone"], "note": result["note"]}
+    return beside.get(field) or result["address"].get(field)
 
 
 def entity(text: str, start: int, end: int, label: str) -> Entity:

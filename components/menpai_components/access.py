@@ -29,11 +29,15 @@ def admit(settings: Settings, request: Request, role: Role, call_id: str | None 
         raise NoTokenError(str(error), "expired") from None
     except tokens.TokenError as error:
         raise NoTokenError(str(error), "invalid") from None
-    if _RANKS[grant.role] < _RANKS[role]:
-        raise ForbiddenError(f"this needs the role {role}, and the token has {grant.role}", "role")
+    check_role(grant, role)
     if call_id is not None and grant.call not in (None, call_id):
         raise ForbiddenError("the token is for another call", "other_call")
     return grant
+
+
+def check_role(grant: Grant, role: Role) -> None:
+    if _RANKS[grant.role] < _RANKS[role]:
+        raise ForbiddenError(f"this needs the role {role}, and the token has {grant.role}", "role")
 
 
 def check_local(settings: Settings, request: Request) -> None:

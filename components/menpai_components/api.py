@@ -12,18 +12,20 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sanic import HTTPResponse, Request
 
 import menpai
+from menpai.gazetteer.codes import as_choice
 from menpai.gazetteer.suggesting import suggest
 from menpai.limits import check_id
 from menpai.result import Status, Verdict
-from menpai_components import metrics
+from menpai_components import frames, metrics
 from menpai_components.access import admit
 from menpai_components.context import ServerContext, count_fault, count_turn
 from menpai_components.faults import AccessError, BadRequestError, BusyError, NotFoundError
-from menpai_components.frames import UNREADABLE, StartBody, Time, TurnBody
+from menpai_components.frames import UNREADABLE, ActionBody, StartBody, Time, TurnBody
 from menpai_components.settings import LONGEST_FRAME
-from menpai_components.tokens import Role
+from menpai_components.tokens import Grant, Role
 from menpai_components.web import Folder, json_response
 from menpai_db.listing import Cursor
+from menpai_db.service import Update
 
 OPENAPI = Path(__file__).with_name("openapi.yaml")
 PAGES = Path(__file__).with_name("pages")
@@ -43,6 +45,10 @@ class CallsQuery(msgspec.Struct, forbid_unknown_fields=True):
     status: list[Status] = []
     verdict: list[Verdict] = []
     after: str | None = None
+    limit: Annotated[int, msgspec.Meta(ge=1, le=500)] = 100
+
+
+class SameDoorQuery(msgspec.Struct, forbid_unknown_fields=True):
     limit: Annotated[int, msgspec.Meta(ge=1, le=500)] = 100
 
 
@@ -81,10 +87,17 @@ class Api:
 
     async def call(self, request: Request, call_id: str) -> HTTPResponse:
         self._admit(request, "agent", call_id)
-        update = await self._context.threads.run(self._context.service.view, call_id)
-        if not update.version:
-            raise NotFoundError("there is no such call")
-        return json_response(update.result)
+        return await self._whole_call(call_id)
+
+    async def same_door(self, request: Request, call_id: str) -> HTTPResponse:
+        # An agent's token is for one call, and these are other people's.
+        self._admit(request, "reviewer", call_id)
+        query = _read_query(request, SameDoorQuery, lists=())
+        key = (await self._stored(call_id)).result["door_key"]
+        found = await self._context.threads.run(
+            self._context.service.same_door, call_id, query.limit
+        )
+        return json_response({"door_key": key, "calls": [call._asdict() for call in found]})
 
     async def add_turn(self, request: Request, call_id: str) -> HTTPResponse:
         began = time.monotonic()
@@ -92,13 +105,34 @@ class Api:
         turn, service = _read_body(request, TurnBody), self._context.service
         commit = partial(turn.commit, service, call_id)
         count_turn("http", await self._context.rooms.change(call_id, turn.id, commit), began)
-        return json_response(await self._context.threads.run(service.result, call_id))
+        return await self._whole_call(call_id)
 
     async def start_call(self, request: Request, call_id: str) -> HTTPResponse:
         self._admit(request, "agent", call_id)
         start, service = _read_body(request, StartBody), self._context.service
         await self._context.rooms.change(call_id, start.id, partial(start.commit, service, call_id))
-        return json_response(await self._context.threads.run(service.result, call_id))
+        return await self._whole_call(call_id)
+
+    async def edit(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.EditBody)
+
+    async def undo(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.UndoBody)
+
+    async def confirm(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.ConfirmBody)
+
+    async def cancel(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.CancelBody)
+
+    async def dismiss(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.DismissBody)
+
+    async def reopen(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.ReopenBody)
+
+    async def end(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.EndBody)
 
     async def calls(self, request: Request) -> HTTPResponse:
         self._admit(request, "service")
@@ -116,11 +150,7 @@ class Api:
         query = _read_query(request, PlacesQuery, lists=("within", "near"))
         search = partial(suggest, query.level, query.q, query.within, query.near)
         found = await self._context.threads.run(search)
-        places = [
-            {"name": place.name, "path": [part.name for part in place.path], "code": place.code}
-            for place in found
-        ]
-        return json_response({"places": places})
+        return json_response({"places": list(map(as_choice, found))})
 
     async def sidebar(self, request: Request, call_id: str) -> HTTPResponse:
         try:
@@ -140,13 +170,35 @@ class Api:
             raise NotFoundError("the sidebar is at sidebar/{call_id}")
         return self._pages.response(name)
 
-    def _admit(self, request: Request, role: Role, call_id: str | None = None) -> None:
+    async def _act(self, request: Request, call_id: str, shape: type[ActionBody]) -> HTTPResponse:
+        grant = self._admit(request, shape.role, call_id)
+        action, service = _read_body(request, shape), self._context.service
+        if not await self._context.threads.run(service.versions, [call_id]):
+            raise NotFoundError("there is no such call")
+        commit = partial(action.commit, service, call_id, grant.name)
+        await self._context.rooms.change(call_id, action.id, commit)
+        return await self._whole_call(call_id)
+
+    async def _whole_call(self, call_id: str) -> HTTPResponse:
+        update = await self._stored(call_id)
+        response = json_response(update.result)
+        response.headers["Menpai-Version"] = str(update.version)
+        return response
+
+    async def _stored(self, call_id: str) -> Update:
+        update = await self._context.threads.run(self._context.service.view, call_id)
+        if not update.version:
+            raise NotFoundError("there is no such call")
+        return update
+
+    def _admit(self, request: Request, role: Role, call_id: str | None = None) -> Grant:
         grant = admit(self._context.settings, request, role, call_id)
         self._context.threads.check_running()
         if call_id is not None:
             check_id(call_id, "the call's id")
         if charged := call_id or grant.call:
             self._context.rates.charge(("http", charged))
+        return grant
 
 
 ROUTES: list[tuple[str, str, Callable[..., Coroutine[Any, Any, HTTPResponse]]]] = [
@@ -159,6 +211,14 @@ ROUTES: list[tuple[str, str, Callable[..., Coroutine[Any, Any, HTTPResponse]]]] 
     ("GET", "/calls/<call_id>", Api.call),
     ("POST", "/calls/<call_id>/start", Api.start_call),
     ("POST", "/calls/<call_id>/turns", Api.add_turn),
+    ("POST", "/calls/<call_id>/edits", Api.edit),
+    ("POST", "/calls/<call_id>/undo", Api.undo),
+    ("POST", "/calls/<call_id>/confirm", Api.confirm),
+    ("POST", "/calls/<call_id>/cancel", Api.cancel),
+    ("POST", "/calls/<call_id>/dismiss", Api.dismiss),
+    ("POST", "/calls/<call_id>/reopen", Api.reopen),
+    ("POST", "/calls/<call_id>/end", Api.end),
+    ("GET", "/calls/<call_id>/same-door", Api.same_door),
     ("GET", "/places", Api.places),
     ("GET", "/sidebar/<call_id>", Api.sidebar),
     ("GET", "/sidebar.json", Api.sidebar_settings),

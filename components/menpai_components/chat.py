@@ -14,10 +14,11 @@ from menpai import CallResult, InputError
 from menpai_components import frames
 from menpai_components.context import ServerContext, count_turn
 from menpai_components.faults import BadFrameError
-from menpai_components.frames import ClientFrame, StartFrame, TurnFrame
+from menpai_components.frames import ClientFrame, EndFrame, StartFrame, TurnFrame
 from menpai_components.peer import Peer
 from menpai_components.shared import COMMITTED, EXTRACTORS
 from menpai_components.sockets import SocketRoute
+from menpai_components.tokens import Grant
 
 Bot = Callable[[UserMessage], Awaitable[object]]
 
@@ -41,10 +42,12 @@ class ChatRoute(SocketRoute):
         at_close.enter_context(self.context.callers.watching(peer, call_id, update.version))
         peer.send(frames.opening(update))
 
-    async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
+    async def answer(self, call_id: str, peer: Peer, grant: Grant, frame: ClientFrame) -> None:
         async with self._queues.setdefault(call_id, asyncio.Lock()):
             if isinstance(frame, StartFrame):
                 peer.send(await self._start(call_id, peer, frame))
+            elif isinstance(frame, EndFrame):
+                peer.send(await self._end(call_id, peer, frame, grant.name))
             elif isinstance(frame, TurnFrame) and frame.speaker == "agent":
                 raise BadFrameError("only the caller speaks on /chat; an agent's socket is /assist")
             elif isinstance(frame, TurnFrame) and frame.final:
@@ -53,13 +56,21 @@ class ChatRoute(SocketRoute):
                 frame.speaker = "caller"
                 peer.send(await self.context.rooms.preview(call_id, frame))
             else:
-                raise BadFrameError("/chat takes a turn or a start; an agent's socket is /assist")
+                raise BadFrameError(
+                    "/chat takes a turn, a start or an end; an agent's socket is /assist"
+                )
 
     async def _start(self, call_id: str, peer: Peer, frame: StartFrame) -> str:
         start = partial(frame.commit, self.context.service, call_id, by_bot=True)
         change = self.context.rooms.change(call_id, frame.id, start)
         result = (await self.context.callers.follow(peer, change)).result
         return frames.reply(frame.id, result["turns"][-1]["text"], result)
+
+    async def _end(self, call_id: str, peer: Peer, frame: EndFrame, holder: str | None) -> str:
+        end = partial(frame.commit, self.context.service, call_id, holder)
+        change = self.context.rooms.change(call_id, frame.id, end)
+        update = await self.context.callers.follow(peer, change)
+        return frames.state(frame.id, update, update.turn_count)
 
     async def _reply(self, call_id: str, peer: Peer, turn: TurnFrame) -> str:
         began = time.monotonic()

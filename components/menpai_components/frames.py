@@ -1,7 +1,7 @@
 """The JSON frames of the two sockets, and the bodies that HTTP shares with them."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import msgspec
 
@@ -12,6 +12,7 @@ from menpai.numbers import to_speech
 from menpai.result import Speaker, Voice
 from menpai_components.faults import BadFrameError, ErrorAnswer
 from menpai_components.settings import LONGEST_FRAME
+from menpai_components.tokens import Role
 from menpai_db.records import About
 from menpai_db.service import CallService, Update
 
@@ -91,13 +92,96 @@ class TurnFrame(TurnBody, tag="turn"):
     final: bool = True
 
 
-class EditFrame(Request, tag="edit"):
+class ActionBody(Request):
+    """Something that a person does to a call."""
+
+    # The least that may do it.
+    role: ClassVar[Role] = "agent"
+
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        raise NotImplementedError
+
+
+class _OnAVersion(ActionBody, kw_only=True):
+    version: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    editor: str | None = None
+
+
+class EditBody(_OnAVersion):
     field: str
     value: str | None
+    code: str | None = None
+
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        key = call_id, str(self.id), self.field, self.value
+        return service.edit(
+            *key, code=self.code, version=self.version, editor=self.editor, holder=holder
+        )
 
 
-class ConfirmFrame(Request, tag="confirm"):
+class UndoBody(ActionBody):
+    edit: FrameId
+
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        return service.undo(call_id, str(self.id), str(self.edit), holder=holder)
+
+
+class ConfirmBody(_OnAVersion):
     formatted: str | None = None
+
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        key = call_id, str(self.id), self.formatted
+        return service.confirm(*key, version=self.version, editor=self.editor, holder=holder)
+
+
+class CancelBody(ActionBody):
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        return service.cancel(call_id, str(self.id), holder=holder)
+
+
+class DismissBody(ActionBody):
+    role = "reviewer"
+
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        return service.dismiss(call_id, str(self.id), holder=holder)
+
+
+class ReopenBody(ActionBody):
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        return service.reopen(call_id, str(self.id), holder=holder)
+
+
+class EndBody(ActionBody):
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        return service.end(call_id, str(self.id), holder=holder)
+
+
+class EditFrame(EditBody, tag="edit"):
+    pass
+
+
+class UndoFrame(UndoBody, tag="undo"):
+    pass
+
+
+class ConfirmFrame(ConfirmBody, tag="confirm"):
+    pass
+
+
+class CancelFrame(CancelBody, tag="cancel"):
+    pass
+
+
+class DismissFrame(DismissBody, tag="dismiss"):
+    pass
+
+
+class ReopenFrame(ReopenBody, tag="reopen"):
+    pass
+
+
+class EndFrame(EndBody, tag="end"):
+    pass
 
 
 class StartFrame(StartBody, tag="start"):
@@ -108,7 +192,10 @@ class _AnyFrame(msgspec.Struct):
     id: FrameId | None = None
 
 
-ClientFrame = TurnFrame | EditFrame | ConfirmFrame | StartFrame
+ActionFrame = (
+    EditFrame | UndoFrame | ConfirmFrame | CancelFrame | DismissFrame | ReopenFrame | EndFrame
+)
+ClientFrame = TurnFrame | StartFrame | ActionFrame
 
 _DECODER = msgspec.json.Decoder(ClientFrame)
 # msgspec runs out of stack on a frame that is nested thousands deep.

@@ -101,6 +101,183 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/edits:
+    post:
+      operationId: editCall
+      summary: Set, blank or hand back one field
+      description: >-
+        Needs the call's agent token, or a higher one. The same id again changes nothing.
+        What was said or typed for the field after `version` conflicts with it, as a doubt.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id, field, value]
+              additionalProperties: false
+              properties:
+                id: {type: [string, integer], description: Unique in the call}
+                field: {type: string, description: "A key of the address, or name, phone or note"}
+                value:
+                  type: [string, "null"]
+                  maxLength: 200
+                  description: An empty one blanks the field, and null hands it back to the engine
+                code: {type: [string, "null"], description: "A division's, from /places or `choices`"}
+                version: {$ref: "#/components/schemas/Version"}
+                editor: {$ref: "#/components/schemas/Editor"}
+            example: {id: e1, field: district, value: 岳麓区, code: "430104", version: 1}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/undo:
+    post:
+      operationId: undoEdit
+      summary: Take an edit back, and put back what it displaced
+      description: >-
+        Needs the call's agent token, or a higher one. The same id again changes nothing.
+        It is a conflict if the field has been edited since.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id, edit]
+              additionalProperties: false
+              properties:
+                id: {type: [string, integer], description: Unique in the call}
+                edit: {type: [string, integer], description: The edit's id}
+            example: {id: u1, edit: e1}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/confirm:
+    post:
+      operationId: confirmCall
+      summary: Confirm the address
+      description: >-
+        Needs the call's agent token, or a higher one. The same id again changes nothing.
+        It is a conflict if the call is no longer as `formatted` or `version` had it.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [id]
+              additionalProperties: false
+              properties:
+                id: {type: [string, integer], description: Unique in the call}
+                formatted: {type: [string, "null"], description: The address that was shown}
+                version: {$ref: "#/components/schemas/Version"}
+                editor: {$ref: "#/components/schemas/Editor"}
+            example: {id: ok}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/cancel:
+    post:
+      operationId: cancelCall
+      summary: Cancel a call
+      description: >-
+        Needs the call's agent token, or a higher one. The same id again changes nothing.
+        Its status becomes cancelled.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Action"}
+            example: {id: x1}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/dismiss:
+    post:
+      operationId: dismissCall
+      summary: Dismiss a call as having no address
+      description: >-
+        Needs a reviewer's token, or a higher one. The same id again changes nothing.
+        Its status becomes cancelled, and `dismissed` true.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Action"}
+            example: {id: x2}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/reopen:
+    post:
+      operationId: reopenCall
+      summary: Take back a confirmation, a cancellation or a dismissal
+      description: >-
+        Needs the call's agent token, or a higher one. The same id again changes nothing.
+        Its status becomes open.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Action"}
+            example: {id: x3}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/end:
+    post:
+      operationId: endCall
+      summary: Say that a call is over
+      description: >-
+        Needs the call's agent token, or a higher one. The same id again changes nothing.
+        Its status stays as it is, and it can still be corrected.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Action"}
+            example: {id: bye}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/same-door:
+    get:
+      operationId: callsToSameDoor
+      summary: The other calls with this call's `door_key`, newest first
+      description: Needs a reviewer's or a service token, since these are other people's calls.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+        - name: limit
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 500, default: 100}
+      responses:
+        "200":
+          description: None, if the call has no key
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [door_key, calls]
+                properties:
+                  door_key: {type: [string, "null"]}
+                  calls:
+                    type: array
+                    items: {$ref: "#/components/schemas/StoredCall"}
+        default: {$ref: "#/components/responses/Error"}
   /calls/{call_id}:
     get:
       operationId: getCall
@@ -191,13 +368,7 @@ paths:
                 properties:
                   places:
                     type: array
-                    items:
-                      type: object
-                      required: [name, path, code]
-                      properties:
-                        name: {type: string}
-                        path: {type: array, items: {type: string}}
-                        code: {type: string}
+                    items: {$ref: "#/components/schemas/Choice"}
         default: {$ref: "#/components/responses/Error"}
   /sidebar/{call_id}:
     get:
@@ -306,6 +477,10 @@ components:
               status: {const: ok}
     Call:
       description: The call so far
+      headers:
+        Menpai-Version:
+          description: The call's version, to send with an edit or a confirmation
+          schema: {type: integer}
       content:
         application/json:
           schema: {$ref: "#/components/schemas/CallResult"}
@@ -330,6 +505,27 @@ components:
     Speaker: {enum: [agent, caller, null]}
     Status: {enum: [open, confirmed, cancelled, handed_over]}
     Verdict: {enum: [accept, confirm, incomplete, none]}
+    Action:
+      type: object
+      required: [id]
+      additionalProperties: false
+      properties:
+        id: {type: [string, integer], description: Unique in the call}
+    Version:
+      type: [integer, "null"]
+      minimum: 0
+      description: Of the call as the person saw it. With none, the call as it is now
+    Editor:
+      type: [string, "null"]
+      maxLength: 128
+      description: Any name for one client, whose own edits then never conflict with each other
+    Choice:
+      type: object
+      required: [name, path, code]
+      properties:
+        name: {type: string}
+        path: {type: array, items: {type: string}}
+        code: {type: string, description: "The full name, for a division that has no code"}
     BeganAt:
       type: [string, "null"]
       format: date-time
@@ -362,7 +558,8 @@ components:
         entities: {type: array, items: {$ref: "#/components/schemas/Entity"}}
     Field:
       type: object
-      required: [heard, turn, source, verified, confirmed, doubted, confidence, alternatives, spans]
+      required: [heard, turn, source, verified, confirmed, doubted, confidence, alternatives,
+                 choices, spans]
       properties:
         heard: {type: [string, "null"]}
         turn: {type: [integer, "null"]}
@@ -372,6 +569,10 @@ components:
         doubted: {type: boolean}
         confidence: {type: number, minimum: 0, maximum: 1}
         alternatives: {type: array, items: {type: string}}
+        choices:
+          type: array
+          description: The real divisions that the alternatives stand for
+          items: {$ref: "#/components/schemas/Choice"}
         spans:
           type: array
           description: The words that it came from
@@ -392,10 +593,15 @@ components:
     Result:
       type: object
       required: [call_id, status, verdict, formatted, code, address, fields, doubts, missing,
-                 question, name, phone, note, other_addresses, meta]
+                 question, name, phone, note, other_addresses, meta, ended, dismissed,
+                 was_confirmed, door_key]
       properties:
         call_id: {type: [string, "null"]}
         status: {$ref: "#/components/schemas/Status"}
+        ended: {type: boolean, description: The call is over}
+        dismissed: {type: boolean, description: A reviewer cancelled it as having no address}
+        was_confirmed: {type: boolean, description: "It is confirmed, or once was"}
+        door_key: {type: [string, "null"], description: Equal for spellings of one door}
         verdict: {$ref: "#/components/schemas/Verdict"}
         formatted: {type: [string, "null"]}
         code: {type: [string, "null"], description: The code of the lowest known division}

@@ -73,7 +73,7 @@ class Rooms:
     async def change(
         self,
         call_id: str,
-        frame_id: FrameId,
+        frame_id: FrameId | None,
         commit: Callable[[], Update],
         sidebar: Peer | None = None,
     ) -> Update:

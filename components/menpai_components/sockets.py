@@ -13,14 +13,14 @@ from sanic import Request
 
 from menpai.limits import check_id
 from menpai_components import frames, metrics
-from menpai_components.access import admit
+from menpai_components.access import admit, check_role
 from menpai_components.context import ServerContext, count_fault, count_turn
 from menpai_components.faults import NoTokenError, RateError
-from menpai_components.frames import ClientFrame, ConfirmFrame, EditFrame, StartFrame
+from menpai_components.frames import ActionBody, ClientFrame, StartFrame
 from menpai_components.peer import NOT_ALLOWED, TRY_LATER, Peer
 from menpai_components.sanic_private import Websocket
 from menpai_components.settings import MOST_SOCKETS_A_CALL
-from menpai_components.tokens import Role
+from menpai_components.tokens import Grant, Role
 
 
 class SocketRoute(ABC):
@@ -36,7 +36,7 @@ class SocketRoute(ABC):
         """Send the first frame."""
 
     @abstractmethod
-    async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None: ...
+    async def answer(self, call_id: str, peer: Peer, grant: Grant, frame: ClientFrame) -> None: ...
 
     async def serve(self, request: Request, socket: Websocket, call_id: str) -> None:
         peer = Peer(socket)
@@ -60,13 +60,13 @@ class SocketRoute(ABC):
             while peer.is_open:
                 data = await peer.receive()
                 if peer.is_open:
-                    await self.context.threads.to_the_end(self._take(call_id, peer, data))
+                    await self.context.threads.to_the_end(self._take(call_id, peer, grant, data))
             await peer.closed()
 
-    async def _take(self, call_id: str, peer: Peer, data: str | bytes) -> None:
+    async def _take(self, call_id: str, peer: Peer, grant: Grant, data: str | bytes) -> None:
         try:
             self._check_pace(call_id)
-            await self.answer(call_id, peer, frames.read(data))
+            await self.answer(call_id, peer, grant, frames.read(data))
         except Exception as error:
             peer.send(frames.error(frames.read_id(data), count_fault(error)))
 
@@ -107,13 +107,12 @@ class AssistRoute(SocketRoute):
         at_close.callback(self.context.rooms.leave, room, peer)
         await self.context.rooms.enter(room, peer)
 
-    async def answer(self, call_id: str, peer: Peer, frame: ClientFrame) -> None:
-        service, rooms, key = self.context.service, self.context.rooms, (call_id, str(frame.id))
+    async def answer(self, call_id: str, peer: Peer, grant: Grant, frame: ClientFrame) -> None:
+        service, rooms = self.context.service, self.context.rooms
         change = partial(rooms.change, call_id, frame.id, sidebar=peer)
-        if isinstance(frame, EditFrame):
-            await change(partial(service.edit, *key, frame.field, frame.value))
-        elif isinstance(frame, ConfirmFrame):
-            await change(partial(service.confirm, *key, frame.formatted))
+        if isinstance(frame, ActionBody):
+            check_role(grant, frame.role)
+            await change(partial(frame.commit, service, call_id, grant.name))
         elif isinstance(frame, StartFrame):
             await change(partial(frame.commit, service, call_id))
         elif frame.final:

@@ -97,7 +97,7 @@ class Archive(CallService):
 
     def find(self, call: TranscribedCall) -> Replayed | Job:
         """The result if the call is stored, and otherwise the work that is left."""
-        with transaction(self._engine) as connection:
+        with transaction(self.engine) as connection:
             taken = set(connection.scalars(_STORED, {"ids": list(call.ids)}))
             for call_id in filter(taken.__contains__, call.ids):
                 record = records.load(connection, call_id)
@@ -152,12 +152,12 @@ class Archive(CallService):
 
     def _write(self, record: CallRecord) -> Replayed:
         kept = record.state.turns - len(record.new_turns)
-        with self._writes.transaction() as connection:
+        with self.writes.transaction() as connection:
             if record.version and not kept:
                 connection.execute(_DROP_TURNS, {"call": record.call_id})
             if record.version and record.new_actions:
                 connection.execute(_DROP_ACTIONS, {"call": record.call_id})
-            record.save(connection)
+            self._commit(connection, record, is_live=False)
             earlier = history.turns_between(connection, record.call_id, 0, kept)
         return Replayed({**record.result, "turns": [*earlier, *record.new_turns]})
 

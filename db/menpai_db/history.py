@@ -21,6 +21,9 @@ _SENT = select(turns.c.position, *_TURN).where(_IN_CALL, turns.c.turn_id == bind
 _AT = turns.c.position == bindparam("at")
 _OUTCOME = select(turns.c.outcome).where(_IN_CALL, _AT)
 _BOTS_OUTCOME = _OUTCOME.where(turns.c.bot, turns.c.turn_id.is_(None))
+_FIRST_AFTER = select(func.min(turns.c.position)).where(
+    _IN_CALL, turns.c.version > bindparam("version")
+)
 _ON_CALL = actions.c.call_id == bindparam("call")
 _ACTIONS = select(*(actions.c[name] for name in Action._fields)).where(_ON_CALL)
 _DONE = _ACTIONS.where(actions.c.action_id == bindparam("id"))
@@ -56,6 +59,12 @@ def sent_turn(connection: Connection, record: CallRecord, turn_id: str) -> SentT
     if not row or row.position >= record.state.turns:
         return None
     return SentTurn(row.position, voice_of(_turn(row)), row.text, row.alternatives or ())
+
+
+def turns_at(connection: Connection, record: CallRecord, version: int) -> int:
+    """How many turns the call had at that version."""
+    first = connection.scalar(_FIRST_AFTER, {"call": record.call_id, "version": version})
+    return record.state.turns if first is None else min(first, record.state.turns)
 
 
 def done_action(connection: Connection, call_id: str, action_id: str) -> Action | None:

@@ -11,9 +11,12 @@ from menpai.limits import InputError
 from menpai.result import Result
 from menpai_db.database import transaction
 from menpai_db.migrations.versions.v3_versioned_state import with_doubts
+from menpai_db.migrations.versions.v5_ends_holders_door_keys import with_desk_keys
 from menpai_db.tables import calls
 
 BATCH = 500
+
+_LISTED = select(calls.c.id, calls.c.created_at, calls.c.updated_at, calls.c.result)
 
 # A call's place in the order of listing: when it began, and its id.
 Cursor = tuple[datetime, str]
@@ -40,8 +43,7 @@ def stored_calls(
     batch: int,
 ) -> Iterator[StoredCall]:
     """A transaction for each batch, so that a slow reader holds nothing."""
-    query = select(calls.c.id, calls.c.created_at, calls.c.updated_at, calls.c.result)
-    query = query.order_by(calls.c.created_at, calls.c.id).limit(batch)
+    query = _LISTED.order_by(calls.c.created_at, calls.c.id).limit(batch)
     if until:
         query = query.where(calls.c.created_at < in_utc(until))
     if statuses:
@@ -67,11 +69,27 @@ def stored_calls(
             result.setdefault("meta", {})
             if "doubts" not in result:
                 result.update(with_doubts(result))
+            if "ended" not in result:
+                result.update(with_desk_keys(result))
             call = StoredCall(call_id, in_utc(created_at), in_utc(updated_at), result)
             after = call.cursor
             yield call
         if len(rows) < batch:
             return
+
+
+def at_door(engine: Engine, door_key: str, but: str, limit: int) -> list[StoredCall]:
+    """The latest calls with this key, apart from one."""
+    query = _LISTED.where(calls.c.door_key == door_key, calls.c.id != but)
+    with transaction(engine) as connection:
+        rows = connection.execute(query.order_by(calls.c.created_at.desc()).limit(limit)).all()
+    return [StoredCall(r.id, in_utc(r.created_at), in_utc(r.updated_at), r.result) for r in rows]
+
+
+def silent_calls(engine: Engine, before: datetime, limit: int) -> list[str]:
+    query = select(calls.c.id).where(calls.c.live_at < in_utc(before)).order_by(calls.c.live_at)
+    with transaction(engine) as connection:
+        return connection.scalars(query.limit(limit)).all()
 
 
 def versions(engine: Engine, call_ids: list[str]) -> dict[str, int]:

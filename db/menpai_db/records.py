@@ -8,33 +8,39 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 from sqlalchemy import bindparam, exists, select
 from sqlalchemy.engine import Connection
 
 from menpai.call import editing
+from menpai.call.standing import has_changed
 from menpai.call.state import CallState, dump
 from menpai.call.state import load as load_state
 from menpai.call.step import step, summarise
 from menpai.configuration import Purpose
 from menpai.limits import check_meta
-from menpai.result import Result, Turn, Voice
+from menpai.result import Result, Turn, Voice, value_of
+from menpai_db.changes import Change, Done, Kind
 from menpai_db.database import StaleWriteError
 from menpai_db.listing import in_utc
 from menpai_db.tables import actions, addresses, calls, turns
 
 # Built once: SQLAlchemy takes longer to build a statement than the database takes to run it.
-_CALL = select(
-    *(calls.c[name] for name in ("state", "result", "version", "address_id")),
-    calls.c.began_at,
-    calls.c.worked_with,
-).where(calls.c.id == bindparam("call"))
+_LOADED = "version", "address_id", "worked_with"
+_TIMES = "began_at", "created_at", "live_at"
+_CALL = select(calls.c.state, calls.c.result, *(calls.c[name] for name in _LOADED + _TIMES)).where(
+    calls.c.id == bindparam("call")
+)
 _AS_LOADED = calls.update().where(
     calls.c.id == bindparam("call"), calls.c.version == bindparam("loaded")
 )
-_ADDRESS = select(addresses.c.id).where(addresses.c.fingerprint == bindparam("fingerprint"))
+_ADDRESS = select(addresses.c.id, addresses.c.door_key).where(
+    addresses.c.fingerprint == bindparam("fingerprint")
+)
+_SET_DOOR_KEY = addresses.update().where(addresses.c.id == bindparam("row"))
 _IS_LEFT = addresses.c.id == bindparam("left")
 _HOLD_ADDRESS = select(addresses.c.id).where(_IS_LEFT).with_for_update(key_share=True)
 _DROP_ADDRESS = addresses.delete().where(
@@ -46,11 +52,14 @@ _NEW_CALL, _NEW_TURN, _NEW_ACTION, _NEW_ADDRESS = (
 
 
 class Action(NamedTuple):
-    kind: Literal["edit", "confirm", "start"]
+    """What was asked for. The same again under the same id is not done twice."""
+
+    kind: Kind
     field: str | None = None
     value: str | None = None
     region: tuple[str, ...] | None = None
     purpose: Purpose | None = None
+    code: str | None = None
 
 
 class Start(NamedTuple):
@@ -92,15 +101,20 @@ class CallRecord:
     address_id: int | None = None
     began_at: datetime | None = None
     worked_with: str | None = None
+    created_at: datetime | None = None
+    live_at: datetime | None = None
     # What was added since loading.
     new_turns: list[Turn] = field(default_factory=list)
     _turn_rows: list[dict[str, Any]] = field(default_factory=list)
-    new_actions: list[dict[str, Any]] = field(default_factory=list)
+    new_actions: list[Done] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._loaded_address = _address_row(self.result)
+        self._loaded, self._was_vouched = self.result, _is_vouched(self.state)
 
-    def become(self, state: CallState) -> None:
+    def become(self, state: CallState, editor: str = "") -> None:
+        if has_changed(self.state, state):
+            others = [change for change in state.changes if change[0] != editor]
+            state = replace(state, changes=(*others[-1:], (editor, self.version + 1)))
         self.state = state
         self.result = {**summarise(state, self.call_id), "meta": self.result["meta"]}
 
@@ -127,47 +141,92 @@ class CallRecord:
         row = {"position": self.state.turns, "turn_id": turn_id, "alternatives": None, **turn}
         self.become(state)
         self.new_turns.append(turn)
-        self._turn_rows.append({**row, "outcome": self.result})
+        self._turn_rows.append({**row, "outcome": self.result, "version": self.version + 1})
 
-    def act(self, action_id: str, action: Action, state: CallState) -> None:
+    def act(
+        self,
+        action_id: str,
+        action: Action,
+        state: CallState,
+        holder: str | None = None,
+        editor: str = "",
+    ) -> None:
         """`state` is what the action made of the call."""
-        self.become(state)
-        self.new_actions.append(
-            {"action_id": action_id, **action._asdict(), "position": state.turns}
+        before, key = self.result, action.field or ""
+        self.become(state, editor)
+        done = Done(
+            action_id,
+            *action,
+            holder=holder,
+            position=state.turns,
+            version=self.version + 1,
+            status=before["status"],
+            verdict=before["verdict"],
+            held=value_of(before, key),
+            held_source=before["fields"][key]["source"] if key in before["fields"] else None,
+            became=value_of(self.result, key),
         )
+        self.new_actions.append(done)
 
-    def save(self, connection: Connection) -> None:
+    def save(self, connection: Connection, is_live: bool = True) -> Change:
         """Raises StaleWriteError if the call has been written since it was loaded."""
-        now = datetime.now(timezone.utc)
-        row = _address_row(self.result)
-        moved = row != self._loaded_address
-        address_id = _address_id(connection, row) if moved else self.address_id
-        values = {
-            "status": self.result["status"],
-            "verdict": self.result["verdict"],
-            "address_id": address_id,
-            "result": self.result,
-            "state": dump(self.state),
-            "version": self.version + 1,
-            "updated_at": now,
-            "began_at": self.began_at,
-            "worked_with": self.worked_with,
-        }
-        # A call that was dated ahead would never be old enough to erase.
-        if self.began_at and self.began_at < now:
-            values["created_at"] = self.began_at
+        change = self._change(is_live)
+        moved = _address_row(self.result) != _address_row(self._loaded)
+        address_id = _address_id(connection, self.result) if moved else self.address_id
+        values = self._row(change) | {"address_id": address_id}
         as_loaded = {"call": self.call_id, "loaded": self.version}
         if not self.version:
-            connection.execute(_NEW_CALL, {"id": self.call_id, "created_at": now, **values})
+            connection.execute(_NEW_CALL, {"id": self.call_id, **values})
         elif not connection.execute(_AS_LOADED, as_loaded | values).rowcount:
             raise StaleWriteError("the call is being written from elsewhere")
-        stamp = {"call_id": self.call_id, "created_at": now}
-        for insert, rows in (_NEW_TURN, self._turn_rows), (_NEW_ACTION, self.new_actions):
+        stamp = {"call_id": self.call_id, "created_at": change.at}
+        acted = [done._asdict() for done in self.new_actions]
+        for insert, rows in (_NEW_TURN, self._turn_rows), (_NEW_ACTION, acted):
             if rows:
                 connection.execute(insert, [row | stamp for row in rows])
         if self.address_id not in (None, address_id):
             _drop_if_unused(connection, self.address_id)
         self.version += 1
+        return change
+
+    def _change(self, is_live: bool) -> Change:
+        now = datetime.now(timezone.utc)
+        # A call that was dated ahead would never be old enough to erase.
+        own_time = self.began_at if self.began_at and self.began_at < now else None
+        return Change(
+            self.call_id,
+            version=self.version + 1,
+            at=now,
+            created_before=self.created_at,
+            created_at=own_time or self.created_at or now,
+            before=self._loaded if self.version else None,
+            after=self.result,
+            actions=self.new_actions,
+            turns=self.new_turns,
+            is_live=is_live,
+            was_vouched=self._was_vouched,
+            is_vouched=_is_vouched(self.state),
+        )
+
+    def _row(self, change: Change) -> dict[str, Any]:
+        result = self.result
+        # To correct a call from an archive does not make it a live one.
+        goes_on = self.live_at or (change.is_live and (self.new_turns or not self.version))
+        return {
+            "status": result["status"],
+            "verdict": result["verdict"],
+            "ended": result["ended"],
+            "dismissed": result["dismissed"],
+            "door_key": result["door_key"],
+            "result": result,
+            "state": dump(self.state),
+            "version": change.version,
+            "created_at": change.created_at,
+            "updated_at": change.at,
+            "live_at": change.at if goes_on and not result["ended"] else None,
+            "began_at": self.began_at,
+            "worked_with": self.worked_with,
+        }
 
 
 def new(call_id: str) -> CallRecord:
@@ -177,27 +236,33 @@ def new(call_id: str) -> CallRecord:
 def load(connection: Connection, call_id: str) -> CallRecord:
     if (call := connection.execute(_CALL, {"call": call_id}).first()) is None:
         return new(call_id)
-    state = load_state(call.state)
-    began_at = call.began_at and in_utc(call.began_at)
-    return CallRecord(
-        call_id, state, call.result, call.version, call.address_id, began_at, call.worked_with
-    )
+    own = {name: call._mapping[name] for name in _LOADED}
+    own |= {name: in_utc(time) for name in _TIMES if (time := call._mapping[name])}
+    return CallRecord(call_id, load_state(call.state), call.result, **own)
+
+
+def _is_vouched(state: CallState) -> bool:
+    return state.status == "confirmed" and state.confirmed_by == "agent"
 
 
 def _address_row(result: Result) -> dict[str, str | None] | None:
     if not result["formatted"]:
         return None
-    return {"formatted": result["formatted"], "code": result["code"], **result["address"]}
+    line = {"formatted": result["formatted"], "code": result["code"]}
+    return {**line, **result["address"], "door_key": result["door_key"]}
 
 
-def _address_id(connection: Connection, row: dict[str, str | None] | None) -> int | None:
-    """Calls to one address share its row, so a row never changes."""
-    if row is None:
+def _address_id(connection: Connection, result: Result) -> int | None:
+    """Calls to one address share its row, so only its door's key may change, to the latest."""
+    if (row := _address_row(result)) is None:
         return None
+    door = {"door_key": row.pop("door_key")}
     key = {"fingerprint": hashlib.sha256(msgspec.json.encode(row, order="sorted")).hexdigest()}
-    if (known := connection.scalar(_ADDRESS, key)) is not None:
-        return known
-    return connection.execute(_NEW_ADDRESS, key | row).inserted_primary_key[0]
+    if not (known := connection.execute(_ADDRESS, key).first()):
+        return connection.execute(_NEW_ADDRESS, key | row | door).inserted_primary_key[0]
+    if result["door_key"] not in (None, known.door_key):
+        connection.execute(_SET_DOOR_KEY, {"row": known.id, **door})
+    return known.id
 
 
 def _drop_if_unused(connection: Connection, address_id: int | None) -> None:

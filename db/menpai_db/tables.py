@@ -16,6 +16,7 @@ from sqlalchemy import (
     false,
 )
 
+from menpai.door_key import KEY_LENGTH
 from menpai.limits import LONGEST_ID
 from menpai.result import ADDRESS_KEYS
 
@@ -28,6 +29,7 @@ addresses = Table(
     Column("fingerprint", String(64), nullable=False),
     Column("formatted", Text, nullable=False),
     Column("code", String(12)),
+    Column("door_key", String(KEY_LENGTH), index=True),
     *(Column(key, Text) for key in ADDRESS_KEYS),
     UniqueConstraint("fingerprint", name="uq_addresses_fingerprint"),
     # Otherwise SQLite gives a deleted row's id to another address.
@@ -50,6 +52,11 @@ calls = Table(
     Column("began_at", DateTime(timezone=True)),
     # Of a replayed call: the fingerprint of the release, the models and the configuration.
     Column("worked_with", String(64)),
+    Column("ended", Boolean, nullable=False, server_default=false()),
+    Column("dismissed", Boolean, nullable=False, server_default=false()),
+    # The last write, while the call is going on. Null once it has ended, and for a replayed one.
+    Column("live_at", DateTime(timezone=True), index=True),
+    Column("door_key", String(KEY_LENGTH), index=True),
     Index("ix_calls_created", "created_at", "id"),
 )
 
@@ -67,10 +74,12 @@ turns = Table(
     Column("entities", JSON, nullable=False),
     Column("outcome", JSON, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
+    # The call's, once it had this turn.
+    Column("version", Integer),
     UniqueConstraint("call_id", "turn_id", name="uq_turns_turn_id"),
 )
 
-# What was done to a call outside its turns: an edit, a confirmation, or how it was to start.
+# What was done to a call outside its turns: an edit, a change of status, its start or its end.
 actions = Table(
     "actions",
     metadata,
@@ -84,4 +93,14 @@ actions = Table(
     # How many turns the call had by then.
     Column("position", Integer, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
+    Column("code", String(LONGEST_ID)),
+    Column("holder", String(LONGEST_ID)),
+    # The call's, after it.
+    Column("version", Integer),
+    # The call's, and the edited field's, before it.
+    Column("status", String(16)),
+    Column("verdict", String(16)),
+    Column("held_source", String(16)),
+    Column("held", Text),
+    Column("became", Text),
 )

@@ -12,15 +12,15 @@ from menpai.call.step import settled
 from menpai.configuration import Purpose
 from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.region import read_region
-from menpai.limits import InputError
+from menpai.limits import ConflictError, InputError
 from menpai.result import Cause
 from menpai.verdict import verdict
 from menpai.written.parsing import read
 
 
-def edit(state: CallState, field: str, value: str | None) -> CallState:
+def edit(state: CallState, new_edit: Edit, seen: int | None = None) -> CallState:
     """An empty value blanks the field, and None hands it back to the engine."""
-    edits = with_edit(state.edits, Edit(field, value, state.turns))
+    edits = with_edit(state.edits, new_edit)
     new = settled(state, replace(state, edits=edits))
     changed = new.address.gist() != state.address.gist()
     return replace(new, status="open") if changed and state.status == "confirmed" else new
@@ -36,8 +36,35 @@ def confirm(state: CallState) -> CallState:
     gathered = replace(state.gathered, mentions=mentions, causes=(), vouched=address.formatted())
     edits = tuple(replace(edit, turn=state.turns) for edit in state.edits)
     asking = replace(state.asking, checking=None)
-    new = replace(state, status="confirmed", gathered=gathered, edits=edits, asking=asking)
-    return settled(state, new)
+    new = replace(state, gathered=gathered, edits=edits, asking=asking, confirmed_by="agent")
+    return settled(state, replace(new, status="confirmed", dismissed=False))
+
+
+def undo(state: CallState, edit_id: str, version: int) -> CallState:
+    if not (made := next((edit for edit in state.edits if edit.id == edit_id), None)):
+        raise ConflictError("that edit no longer holds its field, so it can't be undone")
+    return edit(state, replace(made, value=None, version=version))
+
+
+def cancel(state: CallState) -> CallState:
+    asking = replace(state.asking, checking=None)
+    return replace(state, status="cancelled", dismissed=False, asking=asking, prompt=None)
+
+
+def dismiss(state: CallState) -> CallState:
+    """What was heard stays, so that a slip can be taken back."""
+    return replace(cancel(state), dismissed=True)
+
+
+def reopen(state: CallState) -> CallState:
+    """Takes back a confirmation, a cancellation or a dismissal."""
+    if state.status not in ("confirmed", "cancelled"):
+        return state
+    return replace(state, status="open", dismissed=False)
+
+
+def end(state: CallState) -> CallState:
+    return replace(state, ended=True)
 
 
 def set_up(

@@ -22,6 +22,10 @@ class Edit(Struct, frozen=True):
     field: str
     value: str | None
     turn: int
+    code: str = ""
+    id: str = ""
+    editor: str = ""
+    version: int = 0
 
 
 def with_edit(edits: Sequence[Edit], new: Edit) -> tuple[Edit, ...]:

@@ -13,11 +13,16 @@ from menpai.configuration import Purpose
 from menpai.gazetteer.region import Region
 from menpai.gazetteer.table import Division, division_at
 from menpai.questions import Asking, Prompt
-from menpai.result import Status
+from menpai.result import Speaker, Status
 
 
 class CallState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     status: Status = "open"
+    ended: bool = False
+    # A reviewer cancelled it as having no address.
+    dismissed: bool = False
+    # Whose the last confirmation was, even if it no longer holds.
+    confirmed_by: Speaker | None = None
     turns: int = 0
     # The call's own, in place of the deployment's.
     region: Region | None = None
@@ -34,6 +39,13 @@ class CallState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     prompt: Prompt | None = None
     # Once a person has spoken as the agent, the engine's own questions are only suggestions.
     has_human_agent: bool = False
+    # Of a stored call: the last two editors to change it, each with the version that they made.
+    # Speech, and an editor with no name, go by "".
+    changes: tuple[tuple[str, int], ...] = ()
+
+    def changed_since(self, version: int, editor: str | None) -> bool:
+        """By anyone but this editor."""
+        return any(made > version and not (by and by == editor) for by, made in self.changes)
 
 
 # A pair, since the first release would take any object for a state, and lose what it held.

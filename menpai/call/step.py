@@ -10,6 +10,7 @@ from address_models.tagger.frames import Frame
 from menpai.call.assemble import assemble
 from menpai.call.judge import judge
 from menpai.call.policy import respond
+from menpai.call.standing import after_a_turn
 from menpai.call.state import CallState
 from menpai.call.track import track
 from menpai.call.understand import understand
@@ -58,7 +59,7 @@ def stepped(
     heard = understand(state, said, [clean(other).text for other in alternatives])
     frame, gathered = heard.frame, track(state.gathered, state.address, state.prompt, heard)
     new = settled(state, replace(state, gathered=gathered.as_given(state.turns, cleaned)))
-    new = settled(new, respond(state, new, frame))
+    new = after_a_turn(state, settled(new, respond(state, new, frame)))
     window = after(state.window, said)
     new = replace(new, turns=state.turns + 1, window=window, is_said=False, prompt=None)
     entities = [entity(text, *cleaned.given(a, b), label) for a, b, label in frame.entities]
@@ -90,7 +91,12 @@ def _having_said(state: CallState, line: str) -> CallState:
 
 
 def summarise(state: CallState, call_id: str | None) -> Result:
-    return report(state.address, _next_prompt(state), call_id, state.status)
+    return {
+        **report(state.address, _next_prompt(state), call_id, state.status),
+        "ended": state.ended,
+        "dismissed": state.dismissed,
+        "was_confirmed": state.confirmed_by is not None,
+    }
 
 
 def bot_line(state: CallState) -> str:

@@ -5,7 +5,7 @@ from sqlalchemy import event
 from sqlalchemy.engine import Engine
 
 import menpai
-from menpai_db import service as service_module
+from menpai_db import desk
 from menpai_db.service import ConflictError
 from tests.running import ADDRESS, CALL, rows
 
@@ -115,7 +115,7 @@ def test_a_refused_action_stores_nothing(service, db_url, action):
 
 
 def test_a_calls_edits_have_a_limit(service, heard, monkeypatch):
-    monkeypatch.setattr(service_module, "MOST_ACTIONS", 1)
+    monkeypatch.setattr(desk, "MOST_ACTIONS", 1)
     service.edit("c", "1", "roadno", "1号")
     with pytest.raises(menpai.InputError, match="limit of 1 edits"):
         service.edit("c", "2", "roadno", "2号")

@@ -20,7 +20,6 @@ from tests.db.make_release_fixture import RELEASES, gist, send
 JSON_COLUMNS = {
     c.name for table in metadata.tables.values() for c in table.c if isinstance(c.type, JSON)
 }
-ADDED = dict.fromkeys(("doubts", "missing", "meta"))
 # An address no longer ends a hand-over; a person does.
 CHANGED = {"handed over": {"status": "handed_over"}}
 
@@ -123,7 +122,7 @@ def test_each_state_holds_the_call_that_was_stored(stored, service, db_url):
     for call in stored["calls"]:
         state, before = states[call["id"]], call["result"]
         result = summarise(state, call["id"])
-        assert result | {"question": None} | ADDED == before | {"question": None} | ADDED
+        assert as_far_as(before, result) | {"question": None} == before | {"question": None}
         assert assemble(state.gathered, state.edits).gist() == state.address.gist()
         turns = [turn["text"] for turn in stored["turns"] if turn["call_id"] == call["id"]]
         assert state.turns == len(turns) and state.window[-1].text == turns[-1]

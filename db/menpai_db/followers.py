@@ -1,0 +1,5 @@
+"""What every process writes along with a call. A service may be given more of its own."""
+
+from menpai_db.changes import Follower
+
+FOLLOWERS: tuple[Follower, ...] = ()

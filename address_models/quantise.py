@@ -1,11 +1,13 @@
-"""From a framework's float graph to the int8 file that `onnx_model` loads."""
+"""From a framework's float graph to the int8 file that `onnx_model` loads, and back."""
 
 import json
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 import onnx
 import onnxruntime
+from numpy.typing import NDArray
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.quant_utils import add_pre_process_metadata
 
@@ -43,3 +45,15 @@ def quantise(graph: Path, target: Path, metadata: Mapping[str, object]) -> None:
     )
     with replacing(target) as draft:
         draft.write_bytes(model.SerializeToString())
+
+
+def dequantised(path: Path) -> dict[str, NDArray[np.float32]]:
+    """The file's weights by name, each as near to its float original as int8 has kept it."""
+    stored = {
+        each.name: onnx.numpy_helper.to_array(each).astype(np.float32)
+        for each in onnx.load(path).graph.initializer
+    }
+    return stored | {
+        name: (stored[f"{name}_quantized"] - stored[f"{name}_zero_point"]) * stored[f"{name}_scale"]
+        for name in (key.removesuffix("_quantized") for key in stored if key.endswith("_quantized"))
+    }

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 BERT = "google-bert/bert-base-chinese"
+_FEWEST_REHEARSED = 200
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,12 @@ class TaggerSettings:
     seed: int = 1
     # The share of our marked calls that each epoch has.
     marked_share: float = 1
+
+
+def going_on(own_calls: int, our_calls: int) -> TaggerSettings:
+    """For a tagger that is trained already. It rehearses our calls, so as not to forget them."""
+    share = min(1, max(own_calls, _FEWEST_REHEARSED) / our_calls)
+    return TaggerSettings(psl_epochs=0, crf_epochs=3, learning_rate=5e-5, marked_share=share)
 
 
 @dataclass(frozen=True)

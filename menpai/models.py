@@ -1,6 +1,9 @@
 """The models, each loaded on first use: a user's own if MENPAI_MODELS has it, or else ours."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 
@@ -9,10 +12,25 @@ from address_models.parser.runner import Parser
 from address_models.tagger.runner import Tagger
 
 _FILES = ("tagger.onnx", "parser.onnx")
+_on_trial: ContextVar[Tagger | None] = ContextVar("on_trial", default=None)
+
+
+def tagger() -> Tagger:
+    return _on_trial.get() or _chosen_tagger()
+
+
+@contextmanager
+def trying_tagger(other: Tagger) -> Iterator[None]:
+    """Within it, this thread's calls are read by `other`."""
+    token = _on_trial.set(other)
+    try:
+        yield
+    finally:
+        _on_trial.reset(token)
 
 
 @cache
-def tagger() -> Tagger:
+def _chosen_tagger() -> Tagger:
     return Tagger(_find("tagger.onnx"))
 
 

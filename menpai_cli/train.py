@@ -2,14 +2,16 @@
 
 import warnings
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
 from address_models.labels import PARSER_LABELS, Example
-from address_models.settings import ParserSettings, TaggerSettings, TeacherSettings
+from address_models.onnx_model import SHIPPED
+from address_models.settings import ParserSettings, TaggerSettings, TeacherSettings, going_on
 from menpai_cli.output import fail, require
 from menpai_cli.training_files import read_all, read_raw_addresses, read_sentences, reporting
 from menpai_cli.training_places import division_names, training_places
@@ -31,10 +33,18 @@ Rate = Annotated[float, typer.Option(min=0, max=1, help="The peak learning rate.
 Seed = Annotated[int, typer.Option(min=0, max=10**9)]
 
 
+def _defaults(setting: str) -> str:
+    anew, further = (getattr(each, setting) for each in (TaggerSettings(), going_on(1, 1)))
+    return f"Default: {anew}, or {further} with --from."
+
+
 @app.command()
 def tagger(
     train: Labelled,
-    dev: Dev,
+    dev: Annotated[
+        Path | None,
+        typer.Option(help="A corpus to score. With --from, the default is a fifth of --train."),
+    ] = None,
     generated: Annotated[
         Files, typer.Option(help="Dialogues from `menpai generate`, each used in one epoch.")
     ] = None,
@@ -48,10 +58,24 @@ def tagger(
         Files, typer.Option(help="Dialogues whose addresses, like the dev set's, fill no call.")
     ] = None,
     marked_share: Annotated[
-        float, typer.Option(min=0, max=1, help="The share of our marked calls in each epoch.")
-    ] = TaggerSettings.marked_share,
+        float | None,
+        typer.Option(
+            min=0,
+            max=1,
+            help="The share of our marked calls in each epoch. "
+            "Default: 1, or with --from as many as yours.",
+        ),
+    ] = None,
     out: RunFolder = Path("runs/tagger"),
-    start_from: StartFrom = None,
+    start_from: Annotated[
+        str | None,
+        typer.Option(
+            "--from",
+            "--start-from",
+            metavar="shipped|FOLDER",
+            help="Go on from the shipped tagger or a finished run's, and compare the two.",
+        ),
+    ] = None,
     encoder: Annotated[
         str, typer.Option(help="An ERNIE's name in PaddleNLP, or an ERNIE's or BERT's folder.")
     ] = TaggerSettings.encoder,
@@ -59,39 +83,57 @@ def tagger(
         int, typer.Option(min=1, help="How many of the encoder's layers to keep.")
     ] = TaggerSettings.layers,
     psl_epochs: Annotated[
-        int, typer.Option(min=0, help="Epochs of cross-entropy with the logic loss.")
-    ] = TaggerSettings.psl_epochs,
+        int | None,
+        typer.Option(min=0, help=f"Epochs with the logic loss. {_defaults('psl_epochs')}"),
+    ] = None,
     crf_epochs: Annotated[
-        int, typer.Option(min=0, help="Epochs with the CRF, after those.")
-    ] = TaggerSettings.crf_epochs,
+        int | None,
+        typer.Option(min=0, help=f"Epochs with the CRF, after those. {_defaults('crf_epochs')}"),
+    ] = None,
     logic_weight: Annotated[
         float, typer.Option(min=0, help="The paper's λ. 0 turns PSL off.")
     ] = TaggerSettings.logic_weight,
-    learning_rate: Rate = TaggerSettings.learning_rate,
+    learning_rate: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help=f"The peak learning rate. {_defaults('learning_rate')}"),
+    ] = None,
     seed: Seed = TaggerSettings.seed,
 ) -> None:
     """Train the ERNIE-CRF turn tagger, and export tagger.onnx."""
-    from address_models.corpora import read_addresses, read_dialogues
-    from address_models.generation.retelling import Material
+    from address_models.corpora import read_addresses, read_dialogues, read_settled
+    from address_models.generation.retelling import Material, our_calls
     from address_models.holdout import untold
+    from menpai_cli import trial
 
     require("train", "paddle", "paddlenlp", "paddle2onnx")
-    shape = encoder, layers, psl_epochs, crf_epochs, logic_weight, learning_rate
-    settings = TaggerSettings(*shape, seed=seed, marked_share=marked_share)
+    start = SHIPPED if start_from == "shipped" else Path(start_from) if start_from else None
+    if not (dev or start):
+        fail("give --from shipped to go on from the shipped tagger, or --dev to train a new one")
+    if start and start.resolve() == out.resolve():
+        fail(f"the new tagger would replace the one in {out}; choose another --out")
+    given: dict[str, Any] = {"psl_epochs": psl_epochs, "crf_epochs": crf_epochs, "seed": seed}
+    given |= {"learning_rate": learning_rate, "marked_share": marked_share}
+    given |= {"encoder": encoder, "layers": layers, "logic_weight": logic_weight}
     with _reporting(out):
-        labelled, more = read_all(read_dialogues, train), read_all(read_dialogues, generated)
-        scored = read_dialogues(dev)
+        calls, more = read_all(read_settled, train), read_all(read_dialogues, generated)
+        calls, held_out = (calls, read_settled(dev)) if dev else trial.split(calls)
+        labelled, scored = [call.turns for call in calls], [call.turns for call in held_out]
         held = scored + read_all(read_dialogues, hold_out)
         named = untold(read_all(read_addresses, addresses), held)
         material = Material(training_places(), named, read_all(read_sentences, chat))
+        defaults = going_on(len(calls), len(our_calls())) if start else TaggerSettings()
+        settings = replace(defaults, **{k: v for k, v in given.items() if v is not None})
         # Paddle warns of a compiler cache and of distutils, neither of which training uses.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             from address_models.tagger import train as trainer
 
         corpora = trainer.Corpora(labelled, scored, division_names(), more, material)
-        scores = trainer.train(corpora, out, settings, start_from)
-    typer.echo(f"{out / 'tagger.onnx'}: {trainer.summary(scores)}")
+        scores = trainer.train(corpora, out, settings, start)
+        typer.echo(f"{out / 'tagger.onnx'}: {trainer.summary(scores)}")
+        if start:
+            old, new = trial.showing(start, held_out), trial.showing(out, held_out)
+            typer.echo(f"\n{trial.table(old, new)}\n\n{trial.advice(old, new, out)}")
 
 
 @app.command()

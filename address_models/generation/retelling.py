@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 from address_models import marked
-from address_models.corpora import read_dialogues
+from address_models.corpora import read_settled
 from address_models.generation.addresses import Place
 from address_models.generation.drills import Drills
 from address_models.generation.homophones import Homophones
@@ -36,8 +36,13 @@ class Material(NamedTuple):
 
 
 @cache
+def our_settled_calls() -> list[marked.MarkedCall]:
+    return [call for path in sorted(marked.SHIPPED.glob("*.txt")) for call in read_settled(path)]
+
+
+@cache
 def our_calls() -> list[Dialogue]:
-    return [call for path in sorted(marked.SHIPPED.glob("*.txt")) for call in read_dialogues(path)]
+    return [call.turns for call in our_settled_calls()]
 
 
 class Reteller:

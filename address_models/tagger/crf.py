@@ -37,6 +37,10 @@ class Crf(nn.Layer):
     def chain(self) -> Chain:
         return Chain(*(scores.numpy().astype(np.float64) for scores in self._chain()))
 
+    def set_chain(self, chain: Chain) -> None:
+        for own, penalty, scores in zip(self.scores, self._penalties, chain, strict=True):
+            own.set_value((scores - penalty.numpy()).astype(np.float32))
+
     def forward(self, emissions: Tensor, tags: Tensor, mask: Tensor) -> Tensor:
         """-log P(tags) [batch], of emissions [batch, length, tags] where mask is true.
 

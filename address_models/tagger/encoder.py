@@ -10,7 +10,7 @@ from address_models.settings import BERT
 from address_models.tagger.characters import SPECIAL_TOKENS
 from address_models.training import RunError
 
-_SHAPE = (
+SHAPE = (
     "hidden_size", "num_attention_heads", "intermediate_size", "hidden_act",
     "max_position_embeddings", "type_vocab_size", "use_task_id", "task_id", "task_type_vocab_size",
 )  # fmt: skip
@@ -29,7 +29,7 @@ def load_encoder(name: str, layers: int) -> tuple[ErnieModel, list[str]]:
         ErnieConfig(
             vocab_size=len(kept),
             num_hidden_layers=min(layers, config["num_hidden_layers"]),
-            **{key: config[key] for key in _SHAPE if key in config},
+            **{key: config[key] for key in SHAPE if key in config},
         )
     )
     # A BERT saved from a masked-word or tagging model has no pooler, and the tagger uses none.

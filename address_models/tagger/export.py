@@ -11,6 +11,7 @@ from paddle.static import InputSpec
 from address_models.quantise import quantise
 from address_models.tagger.characters import FEATURES, Characters
 from address_models.tagger.context import DISTANCES
+from address_models.tagger.encoder import SHAPE
 from address_models.tagger.network import ErnieCrf
 from address_models.tagger.runner import FORMAT
 from address_models.tagger.tags import HEADS
@@ -26,11 +27,16 @@ def export_float(network: ErnieCrf, target: Path) -> None:
         InputSpec([None], "int64", "ids"),
         InputSpec([None, FEATURES], "float32", "features"),
         InputSpec([None], "int64", "positions"),
+        InputSpec([None], "int64", "scored"),
         InputSpec([DISTANCES, None], "float32", "distance"),
         InputSpec([layers, 2, heads, None, size], "float32", "past"),
     ]
     # Saving turns a layer's forward method into a static graph for good, so save a copy.
-    paddle.jit.save(copy.deepcopy(network), str(prefix), input_spec=inputs)
+    named = copy.deepcopy(network)
+    # The file's weights are found again by these names.
+    for name, parameter in named.named_parameters():
+        parameter.name = name
+    paddle.jit.save(named, str(prefix), input_spec=inputs)
     paddle2onnx.export(
         f"{prefix}.json", f"{prefix}.pdiparams", str(target), opset_version=17, optimize_tool=None
     )
@@ -42,6 +48,10 @@ def export(network: ErnieCrf, characters: Characters, target: Path) -> None:
         for head, crf in network.crfs.items()
     }
     metadata = {"model": "tagger", "format": FORMAT, "heads": HEADS, "chains": chains}
+    # What `restore` needs beside the graph's weights.
+    sizes = "vocab_size", "num_hidden_layers", *SHAPE
+    metadata["encoder"] = {key: getattr(network.encoder.config, key) for key in sizes}
+    metadata["recency"] = network.recency.numpy().astype(float).round(5).tolist()
     with tempfile.TemporaryDirectory() as scratch:
         export_float(network, graph := Path(scratch, "float.onnx"))
         quantise(graph, target, metadata | {"characters": characters.saved()})

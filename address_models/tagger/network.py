@@ -45,9 +45,15 @@ class ErnieCrf(nn.Layer):
         )
 
     def forward(
-        self, ids: Tensor, features: Tensor, positions: Tensor, distance: Tensor, past: Tensor
+        self,
+        ids: Tensor,
+        features: Tensor,
+        positions: Tensor,
+        scored: Tensor,
+        distance: Tensor,
+        past: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """One turn's scores [tokens, SCORES], and its keys and values.
+        """The scores [scored, SCORES] of one turn's tokens at `scored`, and its keys and values.
 
         Those, like `past`, are [layers, 2, heads, tokens, size]. `distance` is one-hot,
         [DISTANCES, earlier tokens + tokens].
@@ -60,7 +66,7 @@ class ErnieCrf(nn.Layer):
             values = paddle.concat([past[layer, 1], values], 1)
             return _attention(queries, keys, values, (self.recency[layer] @ distance).unsqueeze(1))
 
-        scores = self._scores(ids, features, positions, attend)
+        scores = self._scores(ids, features, positions, attend, scored)
         return scores, paddle.stack(present)
 
     def read(
@@ -90,16 +96,28 @@ class ErnieCrf(nn.Layer):
         ids, features, places = (paddle.to_tensor(np.concatenate(each)) for each in columns)
         return self._scores(ids, features, places, attend)
 
-    def _scores(self, ids: Tensor, features: Tensor, positions: Tensor, attend: _Attend) -> Tensor:
+    def _scores(
+        self,
+        ids: Tensor,
+        features: Tensor,
+        positions: Tensor,
+        attend: _Attend,
+        scored: Tensor | None = None,
+    ) -> Tensor:
         embeddings, config = self.encoder.embeddings, self.encoder.config
         heads = config.num_attention_heads
-        words = (embeddings.word_embeddings(ids) + self.features(features)).unsqueeze(0)
+        # The layer itself masks its padding row, and the exported table would lose its name.
+        words = functional.embedding(ids, embeddings.word_embeddings.weight)
+        words = (words + self.features(features)).unsqueeze(0)
         x = embeddings(inputs_embeds=words, position_ids=positions.unsqueeze(0)).squeeze(0)
         for number, layer in enumerate(self.encoder.encoder.layers):
-            own = layer.self_attn
+            own, every = layer.self_attn, x
+            # Later turns need only the last layer's keys and values.
+            if scored is not None and number == config.num_hidden_layers - 1:
+                x = paddle.gather(x, scored)
             queries, keys, values = (
-                project(x).reshape([-1, heads, own.head_dim]).transpose([1, 0, 2])
-                for project in (own.q_proj, own.k_proj, own.v_proj)
+                projected.reshape([-1, heads, own.head_dim]).transpose([1, 0, 2])
+                for projected in (own.q_proj(x), own.k_proj(every), own.v_proj(every))
             )
             mixed = attend(number, queries * own.head_dim**-0.5, keys, values)
             mixed = mixed.transpose([1, 0, 2]).reshape([-1, config.hidden_size])

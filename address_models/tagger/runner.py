@@ -3,9 +3,11 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from onnxruntime import InferenceSession
 
 from address_models import onnx_model
 from address_models.caches import IdleCache
@@ -22,16 +24,21 @@ _CACHED_BYTES = 96 * 2**20
 _Memory = NDArray[np.float32]
 
 
+def load_checked(path: Path) -> tuple[InferenceSession, dict[str, Any]]:
+    session, metadata = onnx_model.load(path, "tagger")
+    heads = {head: list(names) for head, names in HEADS.items()}
+    if metadata.get("format") != FORMAT or metadata["heads"] != heads:
+        raise onnx_model.ModelError(
+            f"{path}: this tagger was trained by another release of menpai, and does not give "
+            "the signs and acts that calls need. Run your `menpai train tagger` command again "
+            "with a new --out, or remove the file to use the shipped tagger."
+        )
+    return session, metadata
+
+
 class Tagger:
     def __init__(self, path: Path = onnx_model.SHIPPED / "tagger.onnx") -> None:
-        self._session, metadata = onnx_model.load(path, "tagger")
-        heads = {head: list(names) for head, names in HEADS.items()}
-        if metadata.get("format") != FORMAT or metadata["heads"] != heads:
-            raise onnx_model.ModelError(
-                f"{path}: this tagger was trained by another release of menpai, and does not give "
-                "the signs and acts that calls need. Run your `menpai train tagger` command again "
-                "with a new --out, or remove the file to use the shipped tagger."
-            )
+        self._session, metadata = load_checked(path)
         self._characters = Characters(**metadata["characters"])
         self._chains = {k: Chain(*map(np.array, v)) for k, v in metadata["chains"].items()}
         layers, _, attention_heads, _, size = self._session.get_inputs()[-1].shape
@@ -45,13 +52,16 @@ class Tagger:
             window = extended(window, Said(turn.text[start:end], turn.speaker))
             past: list[_Memory] = []
             for count in range(1, len(window)):
-                memory = self._memories.get(_digest(window[:count]))
-                past.append(self._run(window[:count], past)[1] if memory is None else memory)
+                if (memory := self._memories.get(_digest(window[:count]))) is None:
+                    _, memory = self._run(window[:count], past, is_context=True)
+                past.append(memory)
             scores.append(self._run(window, past)[0])
         return to_frame(turn.text, turn.speaker, scores, self._chains)
 
-    def _run(self, window: Sequence[Said], past: Sequence[_Memory]) -> tuple[Array, _Memory]:
-        """The last turn's scores and memory.
+    def _run(
+        self, window: Sequence[Said], past: Sequence[_Memory], is_context: bool = False
+    ) -> tuple[Array, _Memory]:
+        """The last turn's scores, which are cut short if it is only context, and its memory.
 
         Int8 scales depend on all that is run together. Each turn is run alone, even where its
         memory has to be made again, so that no result depends on the cache.
@@ -59,6 +69,7 @@ class Tagger:
         *earlier, turn = window
         inputs = self._characters.encode(turn, earlier)._asdict() | {
             "positions": np.arange(tokens(earlier), tokens(window)),
+            "scored": np.arange(1 if is_context else tokens([turn])),
             "distance": (distances(window)[-1] == np.arange(DISTANCES)[:, None]).astype("f"),
             "past": np.concatenate([self._no_past, *past], 3),
         }

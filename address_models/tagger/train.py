@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 import paddle
-from paddlenlp.transformers import ErnieConfig, ErnieModel
 
 from address_models.evaluation.frames import Read, head_scores
 from address_models.generation.retelling import Material, Reteller, our_calls
@@ -23,6 +22,7 @@ from address_models.tagger.export import export
 from address_models.tagger.frames import to_frame
 from address_models.tagger.losses import batch_loss
 from address_models.tagger.network import ErnieCrf
+from address_models.tagger.restore import restore
 from address_models.tagger.runner import FORMAT
 from address_models.tagger.schedule import in_windows, schedule
 from address_models.training import (
@@ -89,7 +89,7 @@ def fit(
     paddle.base.core.set_num_threads(int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1))
     # Optimiser state is saved by parameter name, and names count up across a process.
     with paddle.utils.unique_name.guard():
-        network, characters = _trained(start_from) if start_from else _new(corpora.names, settings)
+        network, characters = restore(start_from) if start_from else _new(corpora.names, settings)
         optimiser = _optimiser(network)
     done, scores = 0, {}
     if run.checkpoint.exists():
@@ -141,15 +141,6 @@ def _new(names: Names, settings: TaggerSettings) -> tuple[ErnieCrf, Characters]:
     if encoder.config.max_position_embeddings < WINDOW:
         raise RunError(f"{settings.encoder} reads fewer than the {WINDOW} tokens of a window")
     return ErnieCrf(encoder), Characters(vocabulary, names)
-
-
-def _trained(folder: Path) -> tuple[ErnieCrf, Characters]:
-    saved = paddle.load(str(Run.weights_of(folder, "tagger")))
-    if saved.get("format") != FORMAT:
-        raise RunError(f"{folder} was trained by another release; train without --start-from")
-    network = ErnieCrf(ErnieModel(ErnieConfig.from_dict(saved["config"])))
-    network.set_state_dict(saved["network"])
-    return network, Characters(**saved["characters"])
 
 
 def _optimiser(network: ErnieCrf) -> paddle.optimizer.AdamW:

@@ -124,7 +124,7 @@ def own_models(monkeypatch):
     from menpai import models
 
     def forget():
-        models.tagger.cache_clear()
+        models._chosen_tagger.cache_clear()
         models.parser.cache_clear()
 
     def use(folders):

@@ -1,6 +1,7 @@
 """The tagger's two ways to read a call: a window in one pass, and exported, turn by turn."""
 
 import json
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -10,14 +11,16 @@ import pytest
 
 from address_models.evaluation.frames import read_through
 from address_models.labels import Utterance
-from address_models.onnx_model import METADATA_KEY, ModelError
+from address_models.onnx_model import METADATA_KEY, SHIPPED, ModelError
 from address_models.tagger import export, runner
 from address_models.tagger.characters import Characters
 from address_models.tagger.context import LONGEST_PIECE, Said, tokens
 from address_models.tagger.encoder import load_encoder
 from address_models.tagger.network import ErnieCrf
+from address_models.tagger.restore import restore
 from address_models.tagger.runner import Tagger
 from address_models.tagger.schedule import in_windows
+from address_models.tagger.train import predict
 
 TEXT = "在杭州市西湖区文三路126号解放东路8号" * 20
 # It outgrows two windows, and one turn is read in pieces.
@@ -167,3 +170,21 @@ def test_another_releases_tagger_is_refused_with_how_to_retrain(
         Tagger(old)
     done = command("evaluate", "tagger", dialogue_corpus, "--model", old)
     assert done.exit_code == 1 and "trained by another release" in done.stderr
+
+
+def test_an_exported_tagger_is_restored_as_near_as_int8_has_kept_it(untrained, exported, tmp_path):
+    shutil.copy(exported / "int8.onnx", tmp_path / "tagger.onnx")
+    network, characters = restore(tmp_path)
+    network.eval()
+    wanted = in_one_pass(untrained, SHORT)
+    assert np.abs(in_one_pass((network, characters), SHORT) - wanted).mean() < 0.05 * wanted.std()
+    for head, crf in network.crfs.items():
+        for found, own in zip(crf.chain(), untrained[0].crfs[head].chain(), strict=True):
+            np.testing.assert_allclose(found, own, atol=2e-3)
+
+
+def test_the_shipped_tagger_is_restored_and_reads_as_it_is_served():
+    turns = [Utterance("余杭区文一西路九百六十九号不对是九百六十八号", speaker="caller")]
+    [(_, restored)], [served] = predict(*restore(SHIPPED), [turns]), frames(Tagger(), turns)
+    assert len(served.marks) > 2
+    assert [mark[:4] for mark in restored.marks] == [mark[:4] for mark in served.marks]

@@ -23,6 +23,7 @@ from address_models.tagger.network import ErnieCrf
 from address_models.tagger.runner import Tagger
 from address_models.training import LEAST_F1, Run, RunError
 from menpai import models
+from menpai_cli import trial
 from tests.address_models.turns import call, tagged
 
 TEXT = "在杭州市文三路"
@@ -185,7 +186,25 @@ def test_the_first_releases_command_trains_on_entities_alone_among_our_marked_ca
 def test_the_command_goes_on_from_a_finished_run(command, files, finished, small_ernie):
     gently = ["--psl-epochs", 0, "--learning-rate", 1e-5, "--marked-share", 0]
     done = command("train", "tagger", *files, *gently, "--start-from", finished)
-    assert "dev F1 100.00" in done.stdout
+    assert "dev F1 100.00" in done.stdout and "whole addresses were not compared" in done.stdout
+
+
+def test_the_command_holds_calls_out_and_compares_the_taggers_on_them(
+    command, finished, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(trial, "_OURS", 3)
+    (exported := tmp_path / "exported").mkdir()
+    shutil.copy(finished / "tagger.onnx", exported)
+    calls = (
+        f"C: 在{{city:杭州市}}{{road:文三路}}{{roadno:{n}号}}\n= 杭州市文三路{n}号\n"
+        for n in range(50)
+    )
+    (marked := tmp_path / "marked.txt").write_text("".join(calls), "utf-8")
+    gently = ["--crf-epochs", 1, "--learning-rate", 1e-7, "--marked-share", 0]
+    files = ["--train", marked, "--out", tmp_path / "run"]
+    done = command("train", "tagger", "--from", exported, *files, *gently)
+    assert "whole address, of 10 calls" in done.stdout and "keep the old one" in done.stdout
+    assert json.loads((tmp_path / "run/settings.json").read_text())["psl_epochs"] == 0
 
 
 def test_the_command_fills_marked_calls_with_chat_and_with_names_that_are_not_held_out(

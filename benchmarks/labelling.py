@@ -2,6 +2,9 @@
 
 python benchmarks/labelling.py address_models/data/calls/*.txt --sample 1000
 python benchmarks/labelling.py benchmarks/calls/marked-held-out.txt --no-speakers
+
+With --deaf the tagger is taken to hear no address in any turn, and to be sure of it. That is the
+worst that strange speech can do.
 """
 
 import argparse
@@ -14,18 +17,26 @@ from address_models.corpora import read_settled
 from address_models.labels import ADDRESS_LABELS, Mark, Span, Utterance
 from address_models.marked import MarkedCall
 from address_models.tagger.context import Said
+from address_models.tagger.frames import Frame
 from menpai.labelling.aligning import aligned, read_all
 from menpai.labelling.parts import sought_parts
 
 
-def measured(calls: Iterable[MarkedCall], with_speakers: bool = True) -> dict[str, float]:
+def measured(
+    calls: Iterable[MarkedCall], with_speakers: bool = True, is_deaf: bool = False
+) -> dict[str, float]:
     counts: Counter[str] = Counter()
     for turns, address in calls:
         said = [Said(turn.text, turn.speaker if with_speakers else None) for turn in turns]
-        frames, parts = list(read_all(said)), sought_parts(address) if address else []
-        for true, found, frame in zip(turns, aligned(said, frames, parts), frames, strict=True):
+        frames = [_unheard(turn.text) for turn in said] if is_deaf else list(read_all(said))
+        labelled = aligned(said, frames, sought_parts(address) if address else [])
+        for true, found, frame in zip(turns, labelled.turns, frames, strict=True):
             counts += compared(true, found, [mark[:3] for mark in frame.marks])
     return shares(counts)
+
+
+def _unheard(text: str) -> Frame:
+    return Frame(text, in_address=[0] * len(text), in_a_mark=[0] * len(text))
 
 
 def compared(true: Utterance, found: Utterance, tagged: Sequence[object]) -> Counter[str]:
@@ -76,11 +87,12 @@ def main() -> None:
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--sample", type=int, help="take only so many calls, by a fixed draw")
     parser.add_argument("--no-speakers", action="store_true")
+    parser.add_argument("--deaf", action="store_true")
     options = parser.parse_args()
     calls = [call for path in options.files for call in read_settled(path)]
     calls = Random(2).sample(calls, min(options.sample or len(calls), len(calls)))
     print(f"{'calls':32}{len(calls):7}")
-    for name, share in measured(calls, not options.no_speakers).items():
+    for name, share in measured(calls, not options.no_speakers, options.deaf).items():
         print(f"{name:32}{share:7.2f}")
 
 

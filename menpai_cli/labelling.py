@@ -14,7 +14,7 @@ from menpai.io.right_addresses import address_table
 from menpai.io.transcripts.calls import Fault
 from menpai.io.transcripts.folders import files_in
 from menpai.io.transcripts.reading import Choices, TranscribedCall, read_calls
-from menpai.labelling.aligning import label_call
+from menpai.labelling.aligning import Labelled, label_call
 from menpai.limits import InputError
 from menpai_cli.output import complain, counting, shows_progress
 from menpai_cli.workers import Workers
@@ -118,9 +118,9 @@ def write_marked(calls: Iterable[Settled], out: Path, workers: Workers, tally: T
         counting(shows_progress(prints_results=False)) as show,
     ):
         for call, turns in workers.map(_label_all, ((call, call) for call in calls), _BATCH):
-            if isinstance(turns, list):
-                file.write(written(MarkedCall(turns, call.address), call.call_id))
-                tally.add(turns)
+            if isinstance(turns, Labelled):
+                file.write(written(MarkedCall(turns.turns, call.address), call.call_id))
+                tally.add(turns.turns)
             else:
                 tally.skip(f"{call.call_id}: {turns}")
             show(f"Labelled {tally.calls:,} calls")
@@ -128,11 +128,11 @@ def write_marked(calls: Iterable[Settled], out: Path, workers: Workers, tally: T
             raise InputError("no call could be labelled, so nothing was written")
 
 
-def _label_all(calls: list[Settled]) -> list[Dialogue | str]:
+def _label_all(calls: list[Settled]) -> list[Labelled | str]:
     return list(map(_labelled, calls))
 
 
-def _labelled(call: Settled) -> Dialogue | str:
+def _labelled(call: Settled) -> Labelled | str:
     """The marked call, or why there is none."""
     try:
         return label_call(call.turns, call.address)

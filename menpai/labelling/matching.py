@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from menpai.characters import read_alike, sound_alike, sounds
+from menpai.gazetteer.table import LEVELS
 from menpai.labelling.parts import Sought, number_in
 from menpai.labelling.voices import Voice
 from menpai.language import cue
 from menpai.numbers import label_by_suffix, standard_number, to_digits
 
-# How much each thing that agrees tells, on the scale of `choosing`.
-_SAME, _READ_ALIKE, _BY_ACCENT, _SHORTENED = 2.0, 1.2, 0.7, -1.0
+# How much each thing that agrees tells, on the scale of `weighing`.
+_SAME, _READ_ALIKE, _BY_ACCENT, _SHORTENED = 2.0, 1.2, 0.7, -0.3
 _DIGIT, _ITS_OWN_SUFFIX, _ANY_SUFFIX, _MISHEARD_SUFFIX = 1.5, 2.5, 1.2, -0.5
+_INNER_SUFFIX = 1.0
+# 十七号 is sooner a day than a floor, and 四零四门口 is the door of 四零四.
+_UNLIKELY = {("floorno", "号"), ("floorno", "门"), ("roomno", "门"), ("roadno", "门")}
 # 一千二百三十四号楼 is so much longer than 1234栋.
 _LONGER_IF_SPOKEN = 5
 _AS_DIGIT = {each: to_digits(each)[0] for each in "零〇洞一幺要腰妖二两三四五六七拐八九十廿卅"}
@@ -24,6 +28,8 @@ class Match(NamedTuple):
     likeness: float
     # It has its suffix, so where it ends is plain.
     is_whole: bool
+    # It is more than a homophone.
+    is_exact: bool = True
 
 
 def matches(voice: Voice, part: Sought) -> Iterator[Match]:
@@ -33,8 +39,16 @@ def matches(voice: Voice, part: Sought) -> Iterator[Match]:
         is_whole = form in part.whole_forms
         for start in sounding_like(voice.text, form):
             end = start + len(form)
-            likeness = sum(map(_likeness, voice.text[start:end], form))
-            yield Match(start, end, part, likeness + (0 if is_whole else _SHORTENED), is_whole)
+            said = voice.text[start:end]
+            if is_whole and part.label in LEVELS and not _is_its_suffix(said[-1], form, part):
+                continue
+            likeness = sum(map(_likeness, said, form)) + (0 if is_whole else _SHORTENED)
+            yield Match(start, end, part, likeness, is_whole, said == form)
+
+
+def _is_its_suffix(said: str, form: str, division: Sought) -> bool:
+    """杭州是 may be 杭州市. 五寨是 is not the 五寨市 that someone might have called 五寨县."""
+    return said == form[-1] or (form == division.value and read_alike(said, form[-1]))
 
 
 def sounding_like(text: str, name: str) -> Iterator[int]:
@@ -82,9 +96,10 @@ def _suffix(said: str, standard: str, part: Sought) -> float | None:
     """How much the number's suffix tells, or None if it is another field's."""
     if to_digits(said).removeprefix("第") == number_in(standard):
         # A form such as 18号附2 has its suffix inside it.
-        return _ITS_OWN_SUFFIX if cue("[0-9][一-鿿]").search(number_in(standard)) else 0
+        return _INNER_SUFFIX if cue("[0-9][一-鿿]").search(number_in(standard)) else 0
     if not standard.endswith(said[-1]):
         return _MISHEARD_SUFFIX
     if (label := label_by_suffix(standard)) is None:
-        return _ANY_SUFFIX
+        is_unlikely = (part.label, said[-1]) in _UNLIKELY and not part.value.endswith(said[-1])
+        return None if is_unlikely else _ANY_SUFFIX
     return _ITS_OWN_SUFFIX if label == part.label or standard == part.value else None

@@ -3,8 +3,10 @@
 The address's words are certain, and how they are cut and labelled is not. So both models read it.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 from address_models.labels import ADDRESS_LABELS, Span
@@ -15,7 +17,7 @@ from menpai.characters import fold
 from menpai.gazetteer.names import familiar, shortened, stem, with_other_suffixes
 from menpai.gazetteer.table import LEVELS
 from menpai.language import cue
-from menpai.numbers import DEFAULT_SUFFIXES, bare_number, standard_number, to_digits
+from menpai.numbers import DEFAULT_SUFFIXES, bare_number, standard_number, to_digits, to_numerals
 from menpai.spans import overlap
 from menpai.written.parsing import read
 
@@ -23,16 +25,25 @@ _ENDINGS = (
     "<estate_suffix>", "<name_ending>", "<road_section>", "<road_suffix>", "路|街|大[街道]",
     "村|社区|村?委会",
 )  # fmt: skip
-_LIKELY = 0.5
+# The gazetteer's word is certain. The parser gives no probability, and was not taught the marks.
+_CERTAIN, _PARSED = inf, 0.6
+_TWO_DIGITS = "(?<![0-9])[1-9][0-9](?![0-9])"
+_TENS = "[二三四五六七八九]?十[一二三四五六七八九]?(?=[期区巷街连队排条团号路中])"
+_ESTATES, _LANE = {"poi", "subpoi"}, "<side>?<numeral>+[街巷]"
+_ASKED = (Said("请说一下您的地址", "agent"),)
 
 
 class Sought(NamedTuple):
     label: str
     value: str
-    # Where it starts in the address.
-    rank: int
-    # The parser and the tagger cut or label these words differently, and this is one reading.
-    is_disputed: bool
+    # Where it stands in the address.
+    start: int
+    end: int
+    # How far this cut and this label are to be believed, and whether the tagger alone gave them.
+    belief: float
+    is_the_taggers: bool = False
+    # The parser and the tagger read these words differently, and the call does not settle it.
+    is_disputed: bool = False
     # Empty for a number, which has too many forms to list.
     whole_forms: frozenset[str] = frozenset()
     short_forms: frozenset[str] = frozenset()
@@ -42,12 +53,17 @@ class Sought(NamedTuple):
         return not self.whole_forms
 
     @property
+    def is_certain(self) -> bool:
+        return self.belief == _CERTAIN
+
+    @property
     def is_expected(self) -> bool:
         """Callers leave divisions out, and agents or their systems fill them in."""
         return self.label not in LEVELS and not self.is_disputed
 
 
 def sought_parts(address: str) -> list[Sought]:
+    """The parser's parts, and those of the tagger's that differ from them."""
     parts = [part for part in read(address).parts if part.value]
     # A municipality is marked as a city.
     if len(parts) > 1 and parts[0].label == "province" and parts[0].value == parts[1].value:
@@ -59,12 +75,38 @@ def sought_parts(address: str) -> list[Sought]:
         for start, own, part in zip(starts, words, parts, strict=False)
         if part.label in ADDRESS_LABELS
     }
-    certain = [span for span, part in cut.items() if part.verified and span.label in LEVELS]
-    rivals = [s for s in _tagged(line) if s not in cut and not _meets(s, certain)]
-    return [
-        _sought(span, {line[span.start : span.end]}, str(part.value), _meets(span, rivals))
+    # People take a county with no city above it for a city, so its label is not certain.
+    levels = LEVELS if any(part.label == "city" for part in parts) else ("province", "town")
+    certain = [span for span, part in cut.items() if part.verified and span.label in levels]
+    parsed = [
+        Sought(span.label, str(part.value), *span[:2], _CERTAIN if span in certain else _PARSED)
         for span, part in cut.items()
-    ] + [_sought(span, set(), line[span.start : span.end], True) for span in rivals]
+    ]
+    parsed = list(_relabelled_by_order(parsed))
+    return [_with_forms(part, line) for part in (*parsed, *_tagged_otherwise(line, parsed))]
+
+
+def _relabelled_by_order(parts: Sequence[Sought]) -> Iterator[Sought]:
+    """A call's parts are written in their labels' order, so the address's order settles some."""
+    lane = None
+    for index, part in enumerate(parts):
+        before, after = ({each.label for each in side} for side in (parts[:index], parts[index:]))
+        if part.label in _ESTATES and "road" in after and cue("<zone>$").search(part.value):
+            part = part._replace(label="devzone", belief=_CERTAIN)
+        elif part.label == "road" and before & _ESTATES and cue(_LANE).fullmatch(part.value):
+            lane = part = part._replace(label="subroad", belief=_CERTAIN)
+        elif part.label == "roadno" and lane and lane.end == part.start:
+            part = part._replace(label="subroadno", belief=_CERTAIN)
+        yield part
+
+
+def _tagged_otherwise(line: str, parsed: Sequence[Sought]) -> Iterator[Sought]:
+    same = {(part.start, part.end, part.label) for part in parsed}
+    for mark in models.tagger().read(Said(line, "caller"), _ASKED).marks:
+        is_open = not any(part.is_certain and overlap(mark, part) for part in parsed)
+        if is_open and mark[:3] not in same and mark.label in ADDRESS_LABELS:
+            start, end, label = mark[:3]
+            yield Sought(label, line[start:end], start, end, mark.probability, is_the_taggers=True)
 
 
 def number_in(standard: str) -> str:
@@ -78,27 +120,25 @@ def _as_typed(part: Part) -> str:
     return part.evidence[0].heard if is_its_own else str(part.value)
 
 
-def _tagged(line: str) -> list[Span]:
-    marks = models.tagger().read(Said(line, "caller")).marks
-    return [Span(*m[:3]) for m in marks if m.label in ADDRESS_LABELS and m.probability > _LIKELY]
-
-
-def _meets(span: Span, others: Sequence[Span]) -> bool:
-    return any(overlap(span, other) for other in others)
-
-
-def _sought(span: Span, typed: Iterable[str], value: str, is_disputed: bool) -> Sought:
-    part = Sought(label := span.label, value := fold(value), span.start, is_disputed)
+def _with_forms(part: Sought, line: str) -> Sought:
+    label, value = part.label, fold(part.value)
+    part = part._replace(value=value)
     if label in DEFAULT_SUFFIXES:
         standard = standard_number(value, label)
         if cue("[0-9A-Z]|^(?:<ordinal>|<side>)$").search(number_in(standard)):
             return part._replace(value=standard)
-    whole = {value, *typed}
+    whole = {value, line[part.start : part.end]}
     if label in LEVELS:
         short = {stem(value), *familiar(value)} - {value}
         whole = {*whole, *shortened(value), *with_other_suffixes(value, label)} - short
     else:
         short = {cue(f"(?<=..)(?:{end})$").sub("", form) for form in whole for end in _ENDINGS}
-    if cue("<counted>").fullmatch(value):
-        whole.add(to_digits(value))
+    whole, short = _in_any_script(whole), _in_any_script(short)
     return part._replace(whole_forms=frozenset(whole), short_forms=frozenset(short - whole))
+
+
+def _in_any_script(forms: set[str]) -> set[str]:
+    """11巷 is said 十一巷, and 十四街 is written 14街. One digit sounds like its numeral."""
+    spelled = {re.sub(_TWO_DIGITS, lambda found: to_numerals(found[0]), form) for form in forms}
+    digits = {re.sub(_TENS, lambda found: to_digits(found[0]), form) for form in spelled}
+    return forms | spelled | digits | {form.replace("二十", "廿") for form in spelled}

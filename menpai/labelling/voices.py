@@ -1,6 +1,6 @@
 """Each speaker's words run together, so that a name which was cut in two is whole again."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from address_models.labels import Speaker
@@ -38,6 +38,11 @@ class Voice(NamedTuple):
             Place(*self.sources[first], self.sources[last - 1][1] + 1)
             for first, last in zip(firsts, [*firsts[1:], end], strict=True)
         ]
+
+
+def characters(places: Iterable[Place]) -> Iterator[tuple[int, int]]:
+    """Each one's turn and offset."""
+    return ((turn, at) for turn, start, end in places for at in range(start, end))
 
 
 def voices(turns: Sequence[Said], address: str) -> Iterator[Voice]:

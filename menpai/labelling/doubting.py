@@ -38,7 +38,8 @@ def doubtful(
     text = fold(frame.text)
     least = _IN_DOUBT_IF_A_PART_IS_LOST if lost else _IN_DOUBT
     found = {at for at, chance in enumerate(frame.in_a_mark) if chance > least}
-    stretches = [(each.start, each.end) for each in (*marks, *frame.marks, *frame.entities)]
+    stretches = [mark[:2] for mark in marks] + [mark[:2] for mark in frame.marks]
+    stretches += (entity[:2] for entity in frame.entities)
     stretches += _like_a_name(text, parts)
     stretches += (m.span() for form in (_NAMED, _DOOR, _SPELLED) for m in cue(form).finditer(text))
     found.update(at for stretch in stretches for at in range(*stretch))

@@ -1,39 +1,27 @@
 """How often fields were right, by the confidence that menpai gave them.
 
-    python benchmarks/confidence.py benchmarks/calls/*.jsonl
+    python benchmarks/confidence.py benchmarks/calls/spoken*.jsonl
 
-A line is a call or a written address, with a `gold` address; benchmarks/calls has examples.
+Each set has `gold` addresses, as gold.py describes.
 """
 
-import json
 import sys
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
-import menpai
+from gold import NUMBERS, Row, read_rows, result_of
+
 from menpai.gazetteer.table import LEVELS
 from menpai.numbers import bare_number
-from menpai.result import Result
 
 BANDS = (0.0, 0.7, 0.9, 0.98)
-NUMBERS = ("roadno", "houseno", "cellno", "floorno", "roomno")
 NAMES = ("community", "road", "poi")
 
 
-def result_of(row: dict[str, Any]) -> Result:
-    if "turns" not in row:
-        return menpai.parse(row["text"])
-    call = menpai.Call()
-    for turn in row["turns"]:
-        call.hear(turn["text"], turn.get("speaker"))
-    return call.result
-
-
-def judged(row: dict[str, Any]) -> Iterator[tuple[str, float, bool]]:
+def judged(row: Row) -> Iterator[tuple[str, float, bool]]:
     """Each field that the label can judge: its kind, its confidence and whether it was right."""
     result, gold = result_of(row), row["gold"] or {}
     lists_everything = "turns" in row and not gold.get("partial")
@@ -57,8 +45,8 @@ def judged(row: dict[str, Any]) -> Iterator[tuple[str, float, bool]]:
 def main() -> None:
     cells = defaultdict(list)
     for path in sys.argv[1:]:
-        for line in Path(path).read_text("utf-8").splitlines():
-            for kind, confidence, right in judged(json.loads(line)):
+        for row in read_rows(Path(path)):
+            for kind, confidence, right in judged(row):
                 cells[kind, BANDS[bisect(BANDS, confidence) - 1]].append((confidence, right))
     print("| Fields | Confidence from | Count | Mean confidence | Right |\n|---|---|---|---|---|")
     for (kind, band), fields in sorted(cells.items()):

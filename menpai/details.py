@@ -7,6 +7,7 @@ from dataclasses import replace
 from menpai.address import Part
 from menpai.doors import is_the_room, with_dashes_kept
 from menpai.evidence import NOTE
+from menpai.gazetteer.zones import is_in_table
 from menpai.language import cue
 from menpai.numbers import (
     DEFAULT_SUFFIXES,
@@ -62,6 +63,8 @@ def to_fields(
     notes: list[str] = []
     said = divisions + "".join(chunk.value or "" for chunk in chunks if chunk.label != "redundant")
     chunks = _joined(chunks) if relabel else chunks
+    # A zone is written before its town, so one that lies inside a town stays a name.
+    chunks = chunks if cue("<town_suffix>$").search(divisions) else _with_zones(chunks)
     for chunk, following in zip(chunks, [*(c.value or "" for c in chunks[1:]), ""], strict=False):
         text = _trimmed(chunk.value or "")
         if not text:
@@ -83,6 +86,17 @@ def to_fields(
     if relabel and len(parts) > 1 and is_the_room(*parts[-2:]):
         parts[-1].label = "roomno"
     return with_dashes_kept(parts), notes
+
+
+def _with_zones(chunks: Sequence[Part]) -> Sequence[Part]:
+    """What is named as a zone is no estate, if another name says where in it the door is."""
+    names = [chunk for chunk in chunks if chunk.label in ("community", "road", "poi", "subpoi")]
+    if not names or (estate := names[0]).label != "poi" or estate.source == "edited":
+        return chunks
+    name = estate.value or ""
+    if not cue(".+<sure_zone>").fullmatch(name) or not (names[1:] or is_in_table(name)):
+        return chunks
+    return [replace(chunk, label="devzone") if chunk is estate else chunk for chunk in chunks]
 
 
 def _standard(text: str, label: str | None) -> str:

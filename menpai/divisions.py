@@ -20,6 +20,7 @@ _SOURCES: dict[Form, Source] = {
     Form.PARTLY: "renamed",
     Form.SOUND: "corrected",
 }
+_BY_NAME = (Form.FULL, Form.FORMER, Form.OTHER_SUFFIX, Form.STEM, Form.FORMER_STEM)
 _CONFIDENCE = {"said": 0.99, "inferred": 0.98, "renamed": 0.95, "corrected": 0.9, "edited": 1}
 
 
@@ -100,7 +101,36 @@ def division_parts(resolution: Resolution) -> list[Part]:
         parts += _undecided(resolution, [part.label for part in parts])
     for mention in conflicts(resolution):
         _dispute(parts, mention)
+    if overruled := _overruled_counties(resolution):
+        county = next(part for part in parts if part.label == "district")
+        county.alternatives += [name for name in overruled if name not in county.alternatives]
+        county.doubt("other_county")
     return parts
+
+
+def _overruled_counties(resolution: Resolution) -> list[str]:
+    """Counties of today that were stated, where a town alone puts the address in another.
+
+    The town may have moved, or be run by the county that was stated, or be the slip itself.
+    """
+    if [division.level for division in resolution.decided[-2:]] != ["district", "town"]:
+        return []
+    (province, *_, county, town), found = resolution.decided, resolution.paths[0].readings
+    if any(r.mention.is_claim and r.form in _BY_NAME for r in found.get(county, ())):
+        return []
+    names, towns = [], [reading.mention for reading in found.get(town, ())]
+    for mention in resolution.mentions:
+        heads_the_town = any((mention.turn, mention.end) == (t.turn, t.start) for t in towns)
+        if not (mention.stands or heads_the_town) or any(map(mention.overlaps, towns)):
+            continue
+        named = gazetteer().named(mention.value)
+        # 和田 may be the prefecture, and 和田市 is one of its counties.
+        above = {named.get(division) for division in county.path}
+        for other, form in named.items():
+            is_its_name = form is Form.FULL or (form is Form.STEM and Form.STEM not in above)
+            if is_its_name and other.level == "district" and other.path[0] is province:
+                names += [] if Form.FULL in above else [other.name]
+    return list(dict.fromkeys(names))
 
 
 def _is_given(division: Division, resolution: Resolution) -> bool:

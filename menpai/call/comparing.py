@@ -7,7 +7,7 @@ from menpai.characters import sound_alike
 from menpai.evidence import PLACE, Mention
 from menpai.gazetteer.names import stem
 from menpai.gazetteer.paths import may_agree
-from menpai.gazetteer.table import gazetteer
+from menpai.gazetteer.table import Form, gazetteer
 from menpai.language import cue
 from menpai.numbers import is_number, to_digits
 
@@ -49,9 +49,19 @@ def sounds_same(first: Mention, second: Mention) -> bool:
         return False
     short, long = sorted((stem(first.value), stem(second.value)), key=len)
     if first.label == PLACE:
-        return sound_alike(short, long)
+        is_nested = _lies_in(first, second) or _lies_in(second, first)
+        return sound_alike(short, long) and (short == long or not is_nested)
     starts = range(len(long) - len(short) + 1)
     return len(short) > 1 and any(sound_alike(short, long[i : i + len(short)]) for i in starts)
+
+
+def _lies_in(inner: Mention, outer: Mention) -> bool:
+    """八一镇 is a town of 巴宜区, and not that district misheard."""
+    above = gazetteer().named(outer.value).keys()
+    return any(
+        (form is not Form.STEM or place.level == inner.level) and above & set(place.path[:-1])
+        for place, form in gazetteer().named(inner.value).items()
+    )
 
 
 def contradicts(new: Mention, old: Mention) -> bool:

@@ -14,7 +14,7 @@ from menpai.evidence import FIRM, LISTED, PLACE, ZONE, Mention
 from menpai.gazetteer.listed import listed
 from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
-from menpai.gazetteer.zones import is_zone, zone_places
+from menpai.gazetteer.zones import is_in_table, is_zone, zone_places
 from menpai.language import cue
 
 Edges = tuple[int, int]
@@ -32,8 +32,7 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
     """
     listed()  # A deployment's own file may give divisions more names.
     spans = [
-        Span(a, b, "devzone" if label in LEVELS and is_zone(text[a:b]) else label)
-        for a, b, label in spans
+        Span(a, b, "devzone" if _is_a_zone(text[a:b], label) else label) for a, b, label in spans
     ]
     levels = {span[:2]: span.label for span in spans if span.label in LEVELS}
     zones = [span for span in spans if span.label == "devzone"]
@@ -76,6 +75,13 @@ def listed_places(names: Sequence[Mention]) -> list[Mention]:
         for name in names
         if name.label not in (PLACE, *LEVELS) and listed().resembling(name.value)
     ]
+
+
+def _is_a_zone(name: str, label: str) -> bool:
+    """Though a model took it for a division or an estate."""
+    if label == "poi":
+        return bool(cue("<sure_zone>$").search(name)) and is_in_table(name)
+    return label in LEVELS and is_zone(name)
 
 
 def _is_of_a_zone(text: str, edges: Edges, zones: Sequence[Span]) -> bool:

@@ -24,6 +24,12 @@ def label(
             metavar="NAME", help="The addresses' column there. Repeat it to join several."
         ),
     ] = None,
+    id_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The ids' column there.")
+    ] = None,
+    sheet: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Its sheet, if it is a workbook.")
+    ] = None,
     db: Annotated[
         str | None,
         typer.Option(
@@ -37,7 +43,7 @@ def label(
     scheduler: Scheduler = None,
 ) -> None:
     """Mark transcribed calls from their final addresses, to train the tagger on."""
-    if db is not None and any((paths, addresses, address_column, agent, column)):
+    if db is not None and any((paths, addresses, address_column, id_column, sheet, agent, column)):
         raise typer.BadParameter("--db takes the place of transcripts and of their options")
     if db is None and not (paths and addresses):
         raise typer.BadParameter("give transcripts and a table with --addresses, or else --db")
@@ -45,20 +51,24 @@ def label(
     if out.suffix.lower() != ".txt":
         raise typer.BadParameter("the name after --out must end in .txt")
 
+    from menpai.io.right_addresses import Layout
     from menpai.io.transcripts.reading import Choices
-    from menpai_cli import labelling
+    from menpai_cli.labelling.run import write_marked
+    from menpai_cli.labelling.sources import Files, stored, transcribed
+    from menpai_cli.labelling.tally import Tally
     from menpai_cli.workers import working
     from menpai_db.database import StorageError
 
-    tally = labelling.Tally()
+    tally = Tally()
     if paths and addresses:
         choices = Choices(agent or (), chosen_columns(column))
-        calls = labelling.transcribed(paths, choices, addresses, address_column or (), out, tally)
+        layout = Layout(address_column or (), id_column, sheet)
+        calls = transcribed(Files(paths, choices, addresses, layout), out, tally)
     else:
-        calls = labelling.stored(db)
+        calls = stored(db)
     with (
         stopping_cleanly(StorageError, advice="nothing was written"),
         working(workers, scheduler) as pool,
     ):
-        labelling.write_marked(calls, out, pool, tally)
+        write_marked(calls, out, pool, tally)
     tally.finish()

@@ -9,9 +9,10 @@ from sqlalchemy.engine import Engine
 from menpai.result import Speaker
 from menpai_db import listing
 from menpai_db.database import transaction
-from menpai_db.tables import actions, turns
+from menpai_db.tables import actions, calls, turns
 
 # Only columns that every release has, since a database that is only read is not migrated.
+_STATE = select(calls.c.state).where(calls.c.id == bindparam("call"), calls.c.status == "confirmed")
 _CONFIRMED_AT = select(func.max(actions.c.position)).where(
     actions.c.call_id == bindparam("call"), actions.c.kind == "confirm"
 )
@@ -27,13 +28,25 @@ class VouchedCall(NamedTuple):
 
 
 def vouched_calls(engine: Engine) -> Iterator[VouchedCall]:
-    """Oldest first, in flat memory. One that was opened again since needs a new confirmation."""
+    """Oldest first, in flat memory."""
     for call in listing.stored_calls(engine, None, None, ["confirmed"], (), None, listing.BATCH):
-        own = {"call": call.call_id}
-        with transaction(engine) as connection:
-            if (position := connection.scalar(_CONFIRMED_AT, own)) is None:
-                continue
-            later = connection.scalars(_LATER, own | {"first": position}).all()
-            said = [(speaker, text) for speaker, text in connection.execute(_SAID, own)]
-        if all(outcome["status"] == "confirmed" for outcome in later):
+        if is_vouched(engine, call.call_id):
+            with transaction(engine) as connection:
+                rows = connection.execute(_SAID, {"call": call.call_id})
+                said = [(speaker, text) for speaker, text in rows]
             yield VouchedCall(call.call_id, said, call.result["formatted"] or "")
+
+
+def is_vouched(engine: Engine, call_id: str) -> bool:
+    """Whether it is confirmed, and the last to confirm it was an agent."""
+    own = {"call": call_id}
+    with transaction(engine) as connection:
+        if (state := connection.scalar(_STATE, own)) is None:
+            return False
+        if isinstance(state, list) and "confirmed_by" in state[1]:
+            return bool(state[1]["confirmed_by"] == "agent")
+        # The first release's state does not say, but each turn kept the status after it.
+        if (position := connection.scalar(_CONFIRMED_AT, own)) is None:
+            return False
+        later = connection.scalars(_LATER, own | {"first": position}).all()
+        return all(outcome["status"] == "confirmed" for outcome in later)

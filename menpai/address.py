@@ -58,7 +58,7 @@ class Part:
     def as_field(self) -> Field:
         first = self.evidence[0] if self.evidence else None
         return {
-            "heard": first.heard if first else None,
+            "heard": first.heard or None if first else None,
             "turn": first.turn if first else None,
             "source": self.source,
             "verified": self.verified,
@@ -70,7 +70,7 @@ class Part:
             "spans": [
                 {"turn": turn, "start": start, "end": end}
                 for m in self.evidence
-                if m.turn is not None or (m.speaker is None and m.stance != "edited")
+                if m.turn is not None or (m.speaker is None and not m.is_typed)
                 for turn, start, end in m.words
             ],
         }
@@ -106,6 +106,11 @@ class Address:
 
     def part(self, label: str) -> Part | None:
         return next((part for part in self.parts if part.label == label), None)
+
+    def path_above(self, level: str) -> list[Division]:
+        higher = LEVELS[: LEVELS.index(level)]
+        path = self.place.path if self.place else ()
+        return [d for d in path if d.level in higher and not d.serves_as(level)]
 
     def replace(self, label: str, new: Part | None) -> None:
         """Put `new` in the place of all that has this label, or else in its usual place."""

@@ -13,6 +13,7 @@ class _Sentences(msgspec.Struct):
     fields: dict[str, str]
     causes: dict[Cause, str]
     separator: str
+    blank: str
 
 
 @cache
@@ -26,7 +27,7 @@ def field_name(field: str) -> str:
 
 
 def doubts(address: Address) -> list[Doubt]:
-    of_parts = [_doubt(part.cause, part) for part in address.parts if part.cause]
+    of_parts = [_doubt(part.cause, part) for part in address.every_part if part.cause]
     whole = Part(WHOLE, None, 0)
     return of_parts + [_doubt(cause, whole) for cause in dict.fromkeys(address.causes)]
 
@@ -35,8 +36,8 @@ def _doubt(cause: Cause, part: Part) -> Doubt:
     field, sentences = part.label or WHOLE, _sentences()
     text = sentences.causes[cause].format(
         field=field_name(field),
-        value=part.value,
+        value=part.value or sentences.blank,
         heard=part.evidence[0].heard if part.evidence else part.value,
-        alternatives=sentences.separator.join(part.alternatives),
+        alternatives=sentences.separator.join(v or sentences.blank for v in part.alternatives),
     )
     return {"field": field, "cause": cause, "text": text}

@@ -15,6 +15,8 @@ LISTED = "listed"
 ZONE = "zone"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
 FIRM = 0.5
+# Enough to fill a level, as a guess, and too little to dispute what was said.
+A_HINT = 0.45
 # Evidence is bounded, so that a turn costs little more late in a call than early.
 MOST_MENTIONS = 150
 
@@ -48,6 +50,13 @@ class Mention(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     rivals: tuple[str, ...] = ()
     # Where its words are, if it began in an earlier turn, or its turn was cleaned.
     sources: tuple[Words, ...] = ()
+    # Of the division that an agent picked among its namesakes.
+    code: str = ""
+
+    @property
+    def is_typed(self) -> bool:
+        """An agent's edit, which lies in no text."""
+        return self.start < 0 and self.speaker is None and self.turn is None
 
     @property
     def words(self) -> tuple[Words, ...]:

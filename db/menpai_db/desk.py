@@ -56,7 +56,7 @@ class Desk(CallStore):
         """Take an edit back, and put back what it displaced."""
         check_id(edit_id, "the edit's id")
         with transaction(self.engine) as connection:
-            editors = {made.id: made.editor for made in load(connection, call_id).state.edits}
+            editors = {u.edit.id: u.edit.editor for u in load(connection, call_id).state.undos}
             edit = history.done_action(connection, call_id, edit_id)
 
         def undone(record: CallRecord) -> CallState:

@@ -13,6 +13,7 @@ from menpai.call.comparing import is_same
 from menpai.call.fields import chosen, named_field
 from menpai.call.gathered import Gathered
 from menpai.call.ledger import CHARACTER, Ledger
+from menpai.call.open_choices import without_offered
 from menpai.call.understand import Heard
 from menpai.call.weighing import in_a_correction, in_a_hedge, without_strays
 from menpai.evidence import PLACE, Mention, Words
@@ -74,7 +75,9 @@ class Tracking:
             read = [claim.mention for claim in self.offered]
             unread = [m for m in self.before.mentions if not any(is_same(m, r) for r in read)]
             self.ledger.withdraw([m for m in unread if m.label != PLACE])
-        for claim in self.offered:
+        # A yes picks neither of two places.
+        meant = without_offered(tuple(c.mention for c in self.offered if c.sign != "denied"))
+        for claim in (claim for claim in self.offered if claim.mention in meant):
             self.ledger.adopt(claim)
         if self.offered:
             self.causes.clear()

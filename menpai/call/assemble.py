@@ -6,10 +6,14 @@ from dataclasses import replace
 from address_models.labels import Span
 from menpai import models
 from menpai.address import Address, Part
-from menpai.call.edits import Edit, overlay, places_under
+from menpai.call.edit_evidence import as_edited
+from menpai.call.edits import Edit
 from menpai.call.gathered import Gathered
 from menpai.call.merge import merge
-from menpai.evidence import NOTE, PLACE, Mention
+from menpai.call.open_choices import doubt_a_guess, without_offered
+from menpai.call.overlay import names_under, overlay
+from menpai.call.picked import places_under
+from menpai.evidence import A_HINT, NOTE, PLACE, Mention
 from menpai.gazetteer.finding import listed_places
 from menpai.gazetteer.names import stem
 from menpai.gazetteer.paths import resolve
@@ -22,25 +26,26 @@ from menpai.numbers import DEFAULT_SUFFIXES
 from menpai.result import CONTACT_KEYS
 from menpai.spans import overlap
 
-# Enough to fill a level, as a guess, and too little to dispute what was said.
-_A_HINT = 0.45
-
 
 def assemble(gathered: Gathered, edits: Sequence[Edit], region: Region | None = None) -> Address:
     mentions = gathered.mentions
     if not any(m.is_claim and m.label != NOTE for m in mentions) and not edits:
         mentions = ()
-    located = listed_places([m for m in mentions if m.stands and m.label != NOTE])
-    resolution = resolve(places := (*places_under(edits, mentions), *located), region)
-    merged = merge(mentions, resolution)
+    located = listed_places(
+        [m for m in as_edited(gathered, edits).mentions if m.stands and m.label != NOTE]
+    )
+    places = (*without_offered(places_under(edits, mentions)), *located)
+    resolution = resolve(places, region)
+    merged = merge(names_under(edits, mentions), resolution)
     if hints := _hints(resolution.decided, merged):
         resolution = resolve((*places, *hints), region)
     parts = _parsed(resolution.decided, merged)
     address = normalise(resolution, parts, relabel=False)
+    doubt_a_guess(address, places, region)
     address.notes += [mention.value for mention in mentions if mention.label == NOTE]
     contact = (m for m in gathered.contact if m.label in CONTACT_KEYS)
     address.contact = {m.label: Part(m.label, m.value, m.chance, (m,)) for m in contact}
-    overlay(address, edits, mentions)
+    overlay(address, edits, gathered)
     return address
 
 
@@ -49,7 +54,7 @@ def _hints(divisions: Sequence[Division], parts: Sequence[Part]) -> list[Mention
     if not (divisions and parts and parts[0].label == "poi"):
         return []
     return [
-        Mention(PLACE, d.name, d.name, -1, 0, _A_HINT, speaker="caller", level=d.level)
+        Mention(PLACE, d.name, d.name, -1, 0, A_HINT, speaker="caller", level=d.level)
         for d in divisions[-1].children
         if d.level == "district" and (parts[0].value or "").startswith(stem(d.name))
     ]

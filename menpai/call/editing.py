@@ -3,47 +3,98 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from menpai.call import revising
-from menpai.call.edits import Edit, with_edit
+from menpai.call.edits import Edit, Undo, with_rivals
+from menpai.call.gathered import Gathered, Signals
+from menpai.call.standing import gained_a_doubt
 from menpai.call.state import CallState
 from menpai.call.step import settled
+from menpai.call.typed import standardised
 from menpai.configuration import Purpose
-from menpai.evidence import PLACE, Mention
+from menpai.evidence import NOTE, PLACE, Mention
 from menpai.gazetteer.region import read_region
 from menpai.limits import ConflictError, InputError
-from menpai.result import Cause
+from menpai.result import ADDRESS_KEYS, Cause
 from menpai.verdict import verdict
 from menpai.written.parsing import read
 
+_MOST_UNDOS = 50
+# The caller said that something was wrong, and the agent has found what.
+_MENDED_BY_AN_EDIT = ("refused", "unapplied")
 
-def edit(state: CallState, new_edit: Edit, seen: int | None = None) -> CallState:
-    """An empty value blanks the field, and None hands it back to the engine."""
-    edits = with_edit(state.edits, new_edit)
-    new = settled(state, replace(state, edits=edits))
-    changed = new.address.gist() != state.address.gist()
-    return replace(new, status="open") if changed and state.status == "confirmed" else new
+
+def edit(state: CallState, made: Edit, seen: int | None = None) -> CallState:
+    """An empty value blanks the field, and None hands it back to the engine.
+
+    `seen` is the version of the call that it was made on.
+    """
+    made = standardised(made, state.address)
+    displaced = tuple(filter(made.displaces, state.edits))
+    edits = [old for old in state.edits if old not in displaced]
+    if made.value is not None:
+        edits.append(with_rivals(made, displaced, seen))
+    gathered, undo = _mended(state, Undo(made, displaced))
+    undos = (*state.undos, undo)[-_MOST_UNDOS:]
+    return _edited(state, replace(state, gathered=gathered, edits=tuple(edits), undos=undos))
+
+
+def undo(state: CallState, edit_id: str, version: int) -> CallState:
+    """What the edit displaced comes back, unless a later edit has taken its place."""
+    latest = {undo.edit.field: undo for undo in state.undos}
+    undo = next((each for each in latest.values() if each.edit.id == edit_id), None)
+    kept = [edit for edit in state.edits if edit.id != edit_id]
+    if not undo or (undo.edit.value is not None and len(kept) == len(state.edits)):
+        raise ConflictError("that edit no longer holds its field, so it can't be undone")
+    back = [old for old in undo.displaced if not any(edit.displaces(old) for edit in kept)]
+    edits = (*(replace(old, version=version) for old in back), *kept)
+    causes = tuple(sorted({*state.gathered.causes, *undo.causes}))
+    signals = Signals(*map(max, astuple(state.gathered.signals), astuple(undo.signals)))
+    gathered = replace(state.gathered, causes=causes, signals=signals)
+    undos = tuple(each for each in state.undos if each is not undo)
+    return _edited(state, replace(state, gathered=gathered, edits=edits, undos=undos))
+
+
+def _mended(state: CallState, undo: Undo) -> tuple[Gathered, Undo]:
+    """The call's own doubts go when a person who has seen them puts the address right."""
+    gathered, made = state.gathered, undo.edit
+    if made.value is None or made.field not in ADDRESS_KEYS or made.turn < state.turns:
+        return gathered, undo
+    part = state.address.part(made.field)
+    if part and part.cause == "unsure":
+        undo = replace(undo, signals=gathered.signals)
+        gathered = replace(gathered, signals=Signals())
+    if made.value != (state.address.values().get(made.field) or ""):
+        undo = replace(undo, causes=tuple(c for c in gathered.causes if c in _MENDED_BY_AN_EDIT))
+    return replace(gathered, causes=tuple(c for c in gathered.causes if c not in undo.causes)), undo
+
+
+def _edited(before: CallState, state: CallState) -> CallState:
+    new = settled(before, state)
+    is_undone = new.address.gist() != before.address.gist() or gained_a_doubt(before, new)
+    return replace(new, status="open") if is_undone and before.status == "confirmed" else new
 
 
 def confirm(state: CallState) -> CallState:
-    """The agent vouches for the address as it stands."""
+    """The agent vouches for the address as it stands, which settles each conflict as shown."""
     address = state.address
     if verdict(address) == "none":
         raise InputError("the call has no address to confirm")
-    agreed = [part for part in address.parts if part.value]
+    # What an edit overruled is kept, for an undo.
+    agreed = [part for part in address.parts if part.value and part.source != "edited"]
     mentions = revising.confirmed(state.gathered.mentions, address, agreed)
     gathered = replace(state.gathered, mentions=mentions, causes=(), vouched=address.formatted())
-    edits = tuple(replace(edit, turn=state.turns) for edit in state.edits)
+    edits = tuple(_confirmed(edit, state.turns) for edit in state.edits)
     asking = replace(state.asking, checking=None)
     new = replace(state, gathered=gathered, edits=edits, asking=asking, confirmed_by="agent")
     return settled(state, replace(new, status="confirmed", dismissed=False))
 
 
-def undo(state: CallState, edit_id: str, version: int) -> CallState:
-    if not (made := next((edit for edit in state.edits if edit.id == edit_id), None)):
-        raise ConflictError("that edit no longer holds its field, so it can't be undone")
-    return edit(state, replace(made, value=None, version=version))
+def _confirmed(edit: Edit, turns: int) -> Edit:
+    # What was said after a blank or a note is in the address, and is not to be overruled now.
+    turn = turns if edit.value and edit.field != NOTE else edit.turn
+    return replace(edit, turn=turn, stance="confirmed", rivals=())
 
 
 def cancel(state: CallState) -> CallState:

@@ -1,88 +1,118 @@
-"""An agent's edits. They lie over the evidence, so that taking one back loses nothing."""
+"""An agent's edits. They are kept beside what was said, so that taking one back loses nothing."""
 
+import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from menpai.address import Address, Part
-from menpai.evidence import PLACE, Mention
+from menpai.call.comparing import core, is_same, sounds_same
+from menpai.call.gathered import Signals
+from menpai.evidence import NOTE, PLACE, Mention, Stance
 from menpai.gazetteer.paths import may_agree
 from menpai.gazetteer.table import LEVELS, gazetteer
-from menpai.limits import LONGEST_ADDRESS, InputError, check_text
-from menpai.numbers import DEFAULT_SUFFIXES, standard_number
-from menpai.result import ADDRESS_KEYS
+from menpai.limits import LONGEST_ADDRESS
+from menpai.numbers import is_number
+from menpai.result import ADDRESS_KEYS, CONTACT_KEYS, Cause
 
-EDITABLE = (*ADDRESS_KEYS, "name", "phone", "note")
+EDITABLE = (*ADDRESS_KEYS, *CONTACT_KEYS, NOTE)
+_MOST_RIVALS = 5
 
 
-class Edit(Struct, frozen=True):
-    """`turn` is the first turn that came after it."""
+class Rival(NamedTuple):
+    value: str
+    code: str
+
+
+class Edit(Struct, frozen=True, omit_defaults=True):
+    """An empty value blanks the field. `turn` is the first turn that its maker had not seen."""
 
     field: str
     value: str | None
     turn: int
+    # Of the division that was meant. A blank's is of the one that is left above it.
     code: str = ""
     id: str = ""
     editor: str = ""
+    # The call's, once it had this edit.
     version: int = 0
+    # What the caller has since said of it.
+    stance: Stance = "edited"
+    # Other people's edits, which its maker had not seen.
+    rivals: tuple[Rival, ...] = ()
+
+    @property
+    def is_place(self) -> bool:
+        """A town that the gazetteer lacks is only words."""
+        return any(d.serves_as(self.field) for d in gazetteer().named(self.value or ""))
+
+    @property
+    def mention(self) -> Mention:
+        """It lies before all text, at a place of its field's own."""
+        value, start = self.value or "", -LONGEST_ADDRESS * (EDITABLE.index(self.field) + 1)
+        typed = Mention(self.field, "", value, start, start + 1, 1, stance="edited", spelled=True)
+        if self.is_place:
+            return replace(typed, label=PLACE, heard=value, level=self.field, code=self.code)
+        return typed
+
+    def missed(self, mention: Mention) -> bool:
+        """Whether this was said after the call was as the edit's maker saw it."""
+        return mention.turn is not None and mention.turn >= self.turn
+
+    def overrules(self, mention: Mention) -> bool:
+        if self.missed(mention):
+            return False
+        if mention.label != PLACE:
+            return mention.label == self.field
+        if not self.is_place:
+            return mention.level == self.field
+        # A town that no list has tells nothing against the district.
+        is_unlisted = mention.level == "town" and not gazetteer().named(mention.value)
+        return not (may_agree(mention, self.mention) or (is_unlisted and self.field != "town"))
+
+    def says(self, value: str, spelled: bool = True) -> bool:
+        """Whether the value adds nothing to it, as 5号楼 to 5栋. Unless `spelled`, by sound too."""
+        own = replace(self.mention, label=self.field)
+        other = replace(own, value=value)
+        if not (value and own.value):
+            return value == own.value
+        if self.field == "phone":
+            return re.sub(r"\D", "", value) in re.sub(r"\D", "", own.value)
+        if is_number(value, self.field) or is_number(own.value, self.field):
+            return is_same(own, other) and len(core(value)) <= len(core(own.value))
+        is_alike = is_same(own, other) or (not spelled and sounds_same(own, other))
+        return is_alike and len(value) <= len(own.value)
+
+    def displaces(self, old: "Edit") -> bool:
+        """Of two divisions that no path can hold, the later stands. It also fills those above."""
+        if old.field == self.field:
+            return True
+        if not (self.is_place and old.field in LEVELS):
+            return False
+        if old.is_place:
+            return not may_agree(old.mention, self.mention)
+        return not old.value and LEVELS.index(old.field) < LEVELS.index(self.field)
 
 
-def with_edit(edits: Sequence[Edit], new: Edit) -> tuple[Edit, ...]:
-    """Of two edited divisions that no path can hold, the later stands."""
-    if new.field not in EDITABLE:
-        raise InputError(f"there is no field {new.field!r}; the fields are {', '.join(EDITABLE)}")
-    kept = [edit for edit in edits if edit.field != new.field]
-    if new.value is None:
-        return tuple(kept)
-    check_text(new.value, "the value", LONGEST_ADDRESS)
-    value = new.value.strip()
-    if value and new.field in DEFAULT_SUFFIXES:
-        value = standard_number(value, new.field)
-    new = replace(new, value=value)
-    if place := _as_place(new):
-        kept = [e for e in kept if not (old := _as_place(e)) or may_agree(old, place)]
-    elif value and new.field in LEVELS[:-1]:
-        raise InputError(f"the gazetteer has no {new.field} named {value}")
-    return (*kept, new)
+class Undo(Struct, frozen=True, omit_defaults=True):
+    """An edit, with the edits that it displaced and the call's doubts that it laid to rest."""
+
+    edit: Edit
+    displaced: tuple[Edit, ...] = ()
+    causes: tuple[Cause, ...] = ()
+    signals: Signals = Signals()
 
 
-def _as_place(edit: Edit) -> Mention | None:
-    value = edit.value or ""
-    if any(division.serves_as(edit.field) for division in gazetteer().named(value)):
-        start = -LONGEST_ADDRESS * (LEVELS.index(edit.field) + 1)
-        return Mention(PLACE, value, value, start, start + 1, 1, stance="edited", level=edit.field)
-    return None
-
-
-def places_under(edits: Sequence[Edit], mentions: Sequence[Mention]) -> tuple[Mention, ...]:
-    """The places to resolve: the edits, and those of the evidence that an edit did not overrule."""
-    places = [mention for mention in mentions if mention.label == PLACE]
-    for edit in edits:
-        if edited := _as_place(edit):
-            places = [m for m in places if (m.turn or 0) >= edit.turn or may_agree(m, edited)]
-            places.append(edited)
-    return tuple(places)
-
-
-def overlay(address: Address, edits: Sequence[Edit], mentions: Sequence[Mention]) -> None:
-    for edit in edits:
-        if edit.field == "note":
-            address.notes = [edit.value] if edit.value else []
-        elif not _as_place(edit):
-            _put(address, edit, mentions)
-
-
-def _put(address: Address, edit: Edit, mentions: Sequence[Mention]) -> None:
-    later = [m for m in mentions if m.label == edit.field and (m.turn or 0) >= edit.turn]
-    spoken = [m.value for m in later if m.turn is not None and m.stance != "denied"]
-    rivals = [value for value in dict.fromkeys(spoken) if value != edit.value]
-    part = Part(
-        edit.field,
-        edit.value,
-        1,
-        source="edited",
-        cause="rival" if rivals else None,
-        alternatives=rivals,
-    )
-    address.replace(edit.field, part if edit.value else None)
+def with_rivals(new: Edit, displaced: Sequence[Edit], seen: int | None) -> Edit:
+    """What was typed after version `seen`, by anyone else, conflicts with it."""
+    unseen = [old for old in displaced if seen is not None and old.version > seen]
+    others = [old for old in unseen if not (new.editor and old.editor == new.editor)]
+    typed = [Rival(old.value or "", old.code if old.value else "") for old in others]
+    rivals = dict.fromkeys([*(rival for old in unseen for rival in old.rivals), *typed])
+    differing = [
+        rival
+        for rival in rivals
+        if not (rival.code == new.code if rival.code and new.code else new.says(rival.value))
+    ]
+    return replace(new, rivals=tuple(differing[-_MOST_RIVALS:]))

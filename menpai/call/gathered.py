@@ -43,6 +43,8 @@ class Gathered(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     signals: Signals = Signals()
     # The address that the caller heard from the bot and agreed to, or that an agent vouched for.
     vouched: str | None = None
+    # How many turns there were once this address had taken another's place.
+    since: int = 0
 
     def as_given(self, turn: int, cleaned: Cleaned) -> "Gathered":
         """With that turn's mentions pointing into its text as it was before cleaning."""

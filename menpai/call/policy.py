@@ -124,6 +124,7 @@ def _offer_to_restart(reply: _Reply) -> CallState:
 def _restart(reply: _Reply) -> CallState:
     after = reply.after
     gathered = Gathered(contact=after.gathered.contact, others=after.gathered.others)
+    gathered = replace(gathered, since=after.turns + 1)
     asking = Asking(tries=after.asking.tries + 1)
     return replace(after, status="open", gathered=gathered, asking=asking)
 

@@ -4,12 +4,15 @@ from msgspec.structs import replace
 
 from menpai.address import Address
 from menpai.call.state import CallState
+from menpai.result import ADDRESS_KEYS
 
 
 def after_a_turn(before: CallState, state: CallState) -> CallState:
     """The bot's close ends a call. One that has ended goes on if the turn brought anything new."""
     if before.status == "confirmed" == state.status and gained_a_doubt(before, state):
         state = replace(state, status="open")
+    if _needs_a_person(before, state):
+        state = replace(state, status="handed_over")
     if state.status == "confirmed" != before.status:
         state = replace(state, confirmed_by="caller")
     is_news = (before.status, _content(before.address)) != (state.status, _content(state.address))
@@ -18,6 +21,20 @@ def after_a_turn(before: CallState, state: CallState) -> CallState:
     else:
         ended = state.status != "open" and not state.asking.checking
     return replace(state, ended=ended, dismissed=state.dismissed and state.status == "cancelled")
+
+
+def without_the_old_address(state: CallState) -> CallState:
+    """Its edits go with it. The name, the phone and the note may hold for the new one too."""
+    edits = tuple(edit for edit in state.edits if edit.field not in ADDRESS_KEYS)
+    undos = tuple(undo for undo in state.undos if undo.edit.field not in ADDRESS_KEYS)
+    return replace(state, edits=edits, undos=undos)
+
+
+def _needs_a_person(before: CallState, state: CallState) -> bool:
+    """The caller has agreed to all that the bot read, and an agent's edit is still in conflict."""
+    is_agreed = state.gathered.vouched not in (None, before.gathered.vouched)
+    in_conflict = any(p.source == "edited" and p.doubted for p in state.address.every_part)
+    return is_agreed and in_conflict and state.status == "open" and not state.has_human_agent
 
 
 def gained_a_doubt(before: CallState, state: CallState) -> bool:

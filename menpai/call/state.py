@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from address_models.tagger.context import Said
 from menpai.address import Address
-from menpai.call.edits import Edit
+from menpai.call.edits import Edit, Undo
 from menpai.call.gathered import Gathered
 from menpai.configuration import Purpose
 from menpai.gazetteer.region import Region
@@ -31,6 +31,7 @@ class CallState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     window: tuple[Said, ...] = ()
     gathered: Gathered = Gathered()
     edits: tuple[Edit, ...] = ()
+    undos: tuple[Undo, ...] = ()
     # What the evidence and the edits last came to.
     address: Address = field(default_factory=Address)
     asking: Asking = Asking()

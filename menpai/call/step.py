@@ -8,9 +8,10 @@ from msgspec.structs import replace
 from address_models.tagger.context import Said, after
 from address_models.tagger.frames import Frame
 from menpai.call.assemble import assemble
+from menpai.call.edit_evidence import as_edited, parted
 from menpai.call.judge import judge
 from menpai.call.policy import respond
-from menpai.call.standing import after_a_turn
+from menpai.call.standing import after_a_turn, without_the_old_address
 from menpai.call.state import CallState
 from menpai.call.track import track
 from menpai.call.understand import understand
@@ -57,8 +58,10 @@ def stepped(
     cleaned = clean(text)
     said = Said(cleaned.text, speaker)
     heard = understand(state, said, [clean(other).text for other in alternatives])
-    frame, gathered = heard.frame, track(state.gathered, state.address, state.prompt, heard)
-    new = settled(state, replace(state, gathered=gathered.as_given(state.turns, cleaned)))
+    frame, evidence = heard.frame, as_edited(state.gathered, state.edits)
+    tracked = track(evidence, state.address, state.prompt, heard).as_given(state.turns, cleaned)
+    gathered, edits = parted(state.gathered, state.edits, tracked, state.turns)
+    new = settled(state, replace(state, gathered=gathered, edits=edits))
     new = after_a_turn(state, settled(new, respond(state, new, frame)))
     window = after(state.window, said)
     new = replace(new, turns=state.turns + 1, window=window, is_said=False, prompt=None)
@@ -71,6 +74,8 @@ def stepped(
 
 def settled(before: CallState, state: CallState) -> CallState:
     """`state` with its address, which is assembled again only if its evidence has changed."""
+    if state.gathered.since != before.gathered.since:
+        state = without_the_old_address(state)
     old, new = ((s.gathered.mentions, s.gathered.contact, s.edits) for s in (before, state))
     if old == new and before.gathered == state.gathered:
         return state

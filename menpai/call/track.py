@@ -43,7 +43,7 @@ def track(before: Gathered, address: Address, prompt: Prompt | None, heard: Hear
     if act := ACTS.get(frame.act):
         act(turn)
     stated = [claim.mention for claim in turn.callers if claim.sign == "stated"]
-    if make_way(ledger, address, stated, "disowned" in turn.causes):
+    if moved := make_way(ledger, address, stated, "disowned" in turn.causes):
         turn.others = with_others(turn.others, [address.formatted()] if address.details else [])
         # Nothing showed that the caller meant to drop the first, and a person may not read back.
         turn.causes = set() if heard.by_bot or "disowned" in turn.causes else {"switched"}
@@ -75,6 +75,7 @@ def track(before: Gathered, address: Address, prompt: Prompt | None, heard: Hear
         tuple(sorted(turn.causes)),
         _signals(turn, changed=_values(ledger.mentions) != answered),
         turn.vouched,
+        heard.turn + 1 if moved else before.since,
     )
 
 

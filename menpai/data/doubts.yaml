@@ -3,8 +3,10 @@ fields: {
   address: 地址, province: 省份, city: 城市, district: 区县, devzone: 开发区, town: 乡镇街道, community: 村或社区,
   village_group: 村组, road: 路名, roadno: 门牌号, subroad: 支路, subroadno: 支路门牌号, intersection: 路口,
   poi: 小区或大厦, subpoi: 分区或单位, houseno: 楼栋, cellno: 单元, floorno: 楼层, roomno: 房间号, name: 姓名, phone: 电话,
+  note: 备注,
 }
 separator: 、
+blank: （空）
 causes:
   denied: 来电人说{field}不是“{value}”，但还没有给出正确的。
   hearsay: "{field}“{value}”不是来电人说的，来电人也还没有认可。"
@@ -23,6 +25,7 @@ causes:
   unapplied: 来电人更正了地址，但没能确定改的是哪一处。
   spelling: "“{value}”更常见的写法是“{alternatives}”。"
   switched: 来电人先后说了两个地址，请核对要用的是不是后一个。
+  earlier_address: "{field}“{value}”是在来电人换地址之前填的，请核对是否还适用。"
   unsure: "{field}没有把握听对，请再核对一遍。"
   outside: "{field}“{value}”不在服务范围内。"
   placeholder: "{field}“{value}”不是具体的名称或号码。"

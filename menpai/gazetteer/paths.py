@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from address_models.caches import brief_cache
 from menpai.evidence import LISTED, ZONE, Mention
+from menpai.gazetteer.codes import code_of
 from menpai.gazetteer.listed import listed
 from menpai.gazetteer.region import Region, home_region, touches
 from menpai.gazetteer.sounds import resembling
@@ -200,7 +201,8 @@ def _exact(mention: Mention) -> list[Reading]:
         if form is not Form.STEM or division.parent not in named or division.level == mention.level
     ]
     if mention.stance == "edited":
-        return [reading for reading in readings if reading.division.serves_as(mention.level)]
+        picked = [r for r in readings if code_of(r.division) == mention.code]
+        return picked or [r for r in readings if r.division.serves_as(mention.level)]
     for county in gazetteer().gainers.get(mention.value, ()):
         left = any(city.startswith(mention.value) for city in county.former_cities)
         division = county.parent if left and county.parent else county

@@ -20,6 +20,7 @@ from tests.db.make_release_fixture import RELEASES, gist, send
 JSON_COLUMNS = {
     c.name for table in metadata.tables.values() for c in table.c if isinstance(c.type, JSON)
 }
+OVER = "confirmed", "cancelled"
 # An address no longer ends a hand-over; a person does.
 CHANGED = {"handed over": {"status": "handed_over"}}
 
@@ -134,6 +135,19 @@ def test_stored_results_gain_their_doubts_and_the_bots_lines_their_mark(service)
     assert service.result("bot, in doubt")["missing"] == ["city"]
     assert [turn["bot"] for turn in half_way["turns"]] == [False, True, False, True]
     assert not any(turn["bot"] for turn in service.result("replayed")["turns"])
+
+
+def test_stored_calls_gain_their_doors_keys_and_none_is_waited_for(service, db_url):
+    tables = contents(db_url)
+    keys = {row["id"]: row["door_key"] for row in tables["addresses"]}
+    for call in tables["calls"]:
+        result = summarise(load(call["state"]), call["id"])
+        for key in "ended", "was_confirmed", "door_key":
+            assert call["result"][key] == result[key]
+        assert (call["ended"], call["live_at"]) == (call["status"] in OVER, None)
+        assert call["door_key"] == result["door_key"]
+        assert not call["door_key"] or keys[call["address_id"]] == call["door_key"]
+    assert any(keys.values())
 
 
 def test_no_state_is_an_object_which_the_first_release_would_take_for_its_own(service, db_url):

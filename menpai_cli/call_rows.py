@@ -19,7 +19,15 @@ Row = Mapping[str, Any]
 
 _FIRST = ("call_id", "created_at", "status")
 # New columns go last, since programs may count them.
-_REST = (*result_rows.ADDRESS_COLUMNS, "updated_at", "doubts", "missing")
+_REST = (
+    *result_rows.ADDRESS_COLUMNS,
+    "updated_at",
+    "doubts",
+    "missing",
+    "door_key",
+    "ended",
+    "confirmer",
+)
 
 
 @contextmanager

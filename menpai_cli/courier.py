@@ -78,7 +78,7 @@ def reason_to_hold(result: Mapping[str, Any]) -> str | None:
     if "error" in result:
         return "error"
     if result["status"] not in _GOOD_STATUSES:
-        return str(result["status"])
+        return "dismissed" if result["dismissed"] else str(result["status"])
     if result["verdict"] != "accept":
         return str(result["verdict"])
     asked = result["question"]["text"] if result["question"] else None
@@ -86,6 +86,8 @@ def reason_to_hold(result: Mapping[str, Any]) -> str | None:
         return "wavering"
     if any(result["fields"].get(key, {}).get("doubted") for key in CONTACT_KEYS):
         return "contact"
+    if result.get("live") and result["status"] != "confirmed":
+        return "live"
     return None
 
 

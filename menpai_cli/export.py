@@ -51,6 +51,7 @@ def export(
     from menpai_cli.masking import masked
     from menpai_db.database import StorageError
     from menpai_db.service import CallService
+    from menpai_db.standing import with_standings
 
     start, end = _moment("--since", since, 0), _moment("--until", until, 1)
     if start and end and start >= end:
@@ -61,8 +62,9 @@ def export(
     tally = Tally()
 
     def rows() -> Iterator[Any]:
-        for call in service.results(*filters):
-            row = {**call.result, "created_at": call.created_at, "updated_at": call.updated_at}
+        for call, standing in with_standings(service.engine, service.results(*filters)):
+            times = {"created_at": call.created_at, "updated_at": call.updated_at}
+            row = {**call.result, **times, **standing._asdict()}
             yield masked(row) if mask_phones else row
 
     with (

@@ -29,7 +29,7 @@ from menpai_cli.result_rows import Write
 from menpai_cli.workers import Workers
 
 _BATCH = 256
-_COLUMNS = (*result_rows.ADDRESS_COLUMNS, "error", "doubts", "missing")
+_COLUMNS = (*result_rows.ADDRESS_COLUMNS, "error", "doubts", "missing", "door_key")
 
 WriteEntry = Callable[[Entry, Mapping[str, Any]], None]
 

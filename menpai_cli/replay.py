@@ -53,7 +53,8 @@ def replay(
         from menpai_cli.replaying.playing import Player
 
         with stopping_cleanly():
-            replay_files(paths, choices, Player(to, speed).played, report, as_json)
+            player = Player(to, speed)
+            replay_files(paths, choices, player.played, report, as_json, player.review_url)
         return
 
     from menpai_cli.replaying.storing import storing

@@ -17,6 +17,9 @@ columns:
   other_addresses: 其他地址
   error: 错误
   held: 未发原因
+  door_key: 门牌键
+  ended: 已结束
+  confirmer: 确认人
 
 courier: {province: 省, city: 市, district: 区, detail: 详细地址, name: 姓名, phone: 电话, note: 备注}
 # Why a row is kept out of a courier's table.
@@ -25,6 +28,8 @@ holds:
   incomplete: 地址不完整。
   none: 没有地址。
   cancelled: 已取消，请勿投递。
+  dismissed: 已标为没有地址，请勿投递。
+  live: 通话还没有结束，地址可能还会变。
   handed_over: 已转人工，坐席还没有确认。
   wavering: 客户可能要取消或重说地址，还没有答复。
   contact: 姓名或电话有疑点，需要核实。
@@ -56,6 +61,7 @@ parts:
 
 # In the order of the review page.
 verdicts: {confirm: 需确认, incomplete: 不完整, accept: 可采用, none: 无地址}
-statuses: {open: 未确认, confirmed: 已确认, cancelled: 已取消, handed_over: 已转人工}
+statuses: {open: 未确认, confirmed: 已确认, cancelled: 已取消, handed_over: 已转人工, dismissed: 已标为没有地址}
+answers: {'yes': 是, 'no': 否}
 sources: {said: 原话, inferred: 推断, corrected: 已纠错, renamed: 旧名, edited: 人工修改}
 speakers: {agent: 坐席, caller: 客户, bot: 机器人}

@@ -41,6 +41,10 @@ class Player:
         token = parse_qs(self._url.query).get("token", [os.environ.get("MENPAI_TOKEN")])[0]
         self._client = Client(self._url.netloc + route[1], _SECURE[self._url.scheme], token)
         self._speed = speed
+        scheme = "https" if _SECURE[self._url.scheme] else "http"
+        # With no password and no token, since it goes into a file.
+        host = self._url.netloc.rpartition("@")[2]
+        self.review_url = f"{scheme}://{host}{route[1]}{CHANNEL}/review"
 
     def played(self, calls: Iterator[TranscribedCall | Fault]) -> Iterator[Outcome]:
         first = list(islice(calls, 2))

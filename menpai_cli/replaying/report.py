@@ -11,12 +11,16 @@ from menpai.io.files import writing
 from menpai.io.transcripts.calls import Fault
 from menpai.result import CallResult, Turn, voice_of
 from menpai_cli.labels import labels
+from menpai_cli.options import DEFAULT_HOST, DEFAULT_PORT
+from menpai_cli.replaying.causes import cause_in_chinese, place_in_chinese
+from menpai_cli.result_rows import status_name
 
 _FAULTS, _CANCELLED = "faults", "cancelled"
+_OWN_REVIEW = f"http://{DEFAULT_HOST}:{DEFAULT_PORT}/review"
 
 
 class Report:
-    def __init__(self, parts: dict[str, IO[str]]) -> None:
+    def __init__(self, parts: dict[str, IO[str]], review_url: str | None) -> None:
         from jinja2 import Environment, PackageLoader, StrictUndefined
 
         self._pages = Environment(
@@ -27,17 +31,24 @@ class Report:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._pages.globals.update(labels(), pieces=_pieces, voice_of=voice_of)
+        self._pages.globals.update(
+            labels(), pieces=_pieces, voice_of=voice_of, status_name=status_name
+        )
+        self._pages.globals.update(review_url=review_url or _OWN_REVIEW, is_served=bool(review_url))
         self._macros: Any = self._pages.get_template("report_parts.html").module
         self._parts = parts
         self._counts: Counter[str] = Counter()
 
     def add_call(self, place: str, result: CallResult, remarks: Sequence[str]) -> None:
         part = _CANCELLED if result["status"] == _CANCELLED else result["verdict"]
-        self._add(part, self._macros.card(place, result, remarks))
+        said = list(map(cause_in_chinese, remarks))
+        self._add(part, self._macros.card(place_in_chinese(place), result, said))
 
     def add_fault(self, fault: Fault) -> None:
-        self._add(_FAULTS, self._macros.fault(str(fault)))
+        # A fault of a whole file has its place in its message.
+        place, _, cause = str(fault).partition(": ")
+        place, cause = (fault.place, fault.cause) if fault.place or not cause else (place, cause)
+        self._add(_FAULTS, self._macros.fault(place_in_chinese(place), cause_in_chinese(cause)))
 
     def _add(self, part: str, markup: str) -> None:
         self._parts[part].write(markup)
@@ -51,14 +62,14 @@ class Report:
 
 
 @contextmanager
-def reporting(path: Path) -> Iterator[Report]:
+def reporting(path: Path, review_url: str | None) -> Iterator[Report]:
     with writing(path) as draft, ExitStack() as stack:
 
         def opened(file: Path) -> IO[str]:
             return stack.enter_context(file.open("w+", encoding="utf-8", errors="replace"))
 
         names = (_FAULTS, _CANCELLED, *labels()["verdicts"])
-        report = Report({name: opened(draft.with_name(name)) for name in names})
+        report = Report({name: opened(draft.with_name(name)) for name in names}, review_url)
         yield report
         opened(draft).writelines(report.page())
 

@@ -16,8 +16,14 @@ Replayer = Callable[[Iterator[TranscribedCall | Fault]], Iterator[Outcome]]
 
 
 def replay_files(
-    paths: Sequence[Path], choices: Choices, replayer: Replayer, page: Path | None, as_json: bool
+    paths: Sequence[Path],
+    choices: Choices,
+    replayer: Replayer,
+    page: Path | None,
+    as_json: bool,
+    review_url: str | None = None,
 ) -> None:
+    """`review_url` is that of the server which has the calls, if one has."""
     files = list(files_in(paths))
     tally, begun = Tally(), 0
 
@@ -28,7 +34,7 @@ def replay_files(
             yield from [file] if isinstance(file, Fault) else read_calls(file, choices)
 
     with (
-        reporting(page) if page else nullcontext() as report,
+        reporting(page, review_url) if page else nullcontext() as report,
         counting(shows_progress()) as show,
     ):
         for outcome in replayer(calls()):

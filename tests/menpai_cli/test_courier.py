@@ -90,8 +90,13 @@ def test_only_calls_that_are_fit_are_sent(tmp_path, service):
     replay(service, "cancelled", [("caller", ADDRESS), ("caller", "不要了，取消吧")])
     replay(service, "person", [("caller", ADDRESS), ("caller", "转人工")])
     replay(service, "wavering", [("caller", w) for w in (ADDRESS, "对", "不要了，取消吧")])
+    for call_id in ("live", "ended", "dismissed"):
+        service.hear(call_id, "1", ADDRESS, "caller")
+    service.end("ended", "end")
+    service.dismiss("dismissed", "no")
     assert run("export", "--courier", "--out", tmp_path / "a.csv").exit_code == 0
-    (sent,) = table(tmp_path / "a.csv")
+    sent, ended = table(tmp_path / "a.csv")
+    assert ended["通话ID"] == "ended"
     assert (sent["通话ID"], sent["区"], sent["电话"]) == ("good", "岳麓区", "13812345678")
     assert {row["通话ID"]: row["未发原因"][:4] for row in table(tmp_path / "a.held.csv")} == {
         "short": "地址不完",
@@ -99,4 +104,6 @@ def test_only_calls_that_are_fit_are_sent(tmp_path, service):
         "cancelled": "已取消，",
         "person": "已转人工",
         "wavering": "客户可能",
+        "live": "通话还没",
+        "dismissed": "已标为没",
     }

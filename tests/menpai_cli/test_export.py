@@ -93,6 +93,34 @@ def test_a_table_says_what_is_doubted_and_what_is_missing(tmp_path, service):
     assert [row["还缺"] for row in table] == ["", "区县、道路、门牌号", "", ""]
 
 
+def test_a_table_has_the_door_the_end_and_who_confirmed_after_the_older_columns(tmp_path, service):
+    service.hear("named", "1", ADDRESS.replace("6栋", "六号楼"), "caller")
+    service.confirm("named", "yes", holder="小周")
+    replay(service, "said yes", [("caller", ADDRESS), ("caller", "对")])
+    service.dismiss("3-2", "no")
+    run("export", "--out", tmp_path / "a.csv")
+    table = list(csv.DictReader((tmp_path / "a.csv").read_text("utf-8").splitlines()))
+    assert list(table[0])[-7:] == [
+        "其他地址",
+        "更新时间",
+        "疑点",
+        "还缺",
+        "门牌键",
+        "已结束",
+        "确认人",
+    ]
+    key = service.result("named")["door_key"]
+    assert [[row[name] for name in ("状态", "门牌键", "已结束", "确认人")] for row in table] == [
+        ["已确认", key, "是", "坐席"],
+        ["已标为没有地址", "", "是", ""],
+        ["未确认", "", "是", ""],
+        ["已确认", key, "否", "小周"],
+        ["已确认", key, "是", "客户"],
+    ]
+    named = objects(run("export", "--json"))[3]
+    assert (named["live"], named["confirmed_by"], named["confirmer"]) == (True, "agent", "小周")
+
+
 def test_json_lines_hold_the_whole_result(tmp_path, service):
     run("export", "--out", tmp_path / "a.jsonl", "--status", "confirmed")
     written = json.loads((tmp_path / "a.jsonl").read_bytes())

@@ -5,14 +5,17 @@ services:
     environment:
       MENPAI_SECRET: "${MENPAI_SECRET:?make one with openssl rand -hex 32}"
       MENPAI_ORIGINS: "${MENPAI_ORIGINS:-}"
+      MENPAI_WEBHOOK: "${MENPAI_WEBHOOK:-}"
+      MENPAI_WEBHOOK_SECRET: "${MENPAI_WEBHOOK_SECRET:-}"
+      MENPAI_SILENCE_SECONDS: "${MENPAI_SILENCE_SECONDS:-}"
       MENPAI_DB: postgresql://menpai@postgres/menpai
       # Not in the URL, where some characters would need escaping.
       PGPASSWORD: "${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}"
       MENPAI_REDIS: redis://redis:6379/0
     # Other machines come through a proxy that adds TLS.
     ports: ["127.0.0.1:5005:5005"]
-    # The turns in hand may take 20 seconds to finish.
-    stop_grace_period: 30s
+    # The turns in hand may take 20 seconds to finish, and the webhook 5 more.
+    stop_grace_period: 35s
     restart: unless-stopped
     depends_on:
       postgres: {condition: service_healthy}

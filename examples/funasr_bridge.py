@@ -4,7 +4,7 @@
 
 ASSIST_URL is ws://HOST:PORT/webhooks/address/assist/CALL_ID, with ?token= if the server needs one.
 The audio is a mono 16-bit WAV file, or - for a WAV stream on standard input. Run a second bridge
-with --speaker agent for the agent's channel.
+with --speaker agent for the agent's channel. The call ends when the caller's audio does.
 """
 
 import argparse
@@ -193,7 +193,7 @@ class Sidebar:
         self.socket: Any = None
 
     async def tell(self, frame: Frame) -> None:
-        matters, words = frame["final"], frame["text"]
+        matters, words = frame.get("final", True), frame.get("text", "the end of the call")
         for _ in range(MOST_TRIES if matters else 1):
             try:
                 answer = await asyncio.wait_for(self._exchange(frame), ANSWER_SECONDS)
@@ -226,7 +226,7 @@ class Sidebar:
             await socket.close()
 
 
-async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar) -> None:
+async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar, ends_call: bool) -> None:
     """Recognition goes on while the sidebar is out of reach, and its turns wait here."""
     waiting: asyncio.Queue[Frame | None] = asyncio.Queue()
 
@@ -245,6 +245,8 @@ async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar) -> None:
                 await sidebar.tell(turn)
         # If a sentence may be lost, this raises.
         await collecting
+        if ends_call:
+            await sidebar.tell({"type": "end", "id": uuid.uuid4().hex})
     finally:
         await sidebar.close()
 
@@ -258,6 +260,7 @@ def read_options() -> argparse.Namespace:
     add("assist_url")
     add("audio")
     add("--speaker", choices=["caller", "agent"], default="caller")
+    add("--keep-open", action="store_true", help="do not end the call when the audio ends")
     add("--certificate", type=Path, help="accept only this one from FunASR, even if it has expired")
     add("--insecure", action="store_true", help="accept any certificate from FunASR")
     add("--wait", type=float, default=60, help="seconds that FunASR may take over an answer")
@@ -271,7 +274,9 @@ def run(options: argparse.Namespace) -> None:
         if (audio.getnchannels(), audio.getsampwidth()) != (1, 2):
             raise ValueError("the audio must be mono and 16-bit: one speaker for each bridge")
         turns = to_turns(funasr.recognise(audio), options.speaker)
-        asyncio.run(bridge(turns, Sidebar(options.assist_url)))
+        # The agent's channel may finish while a correction of the caller's is still on its way.
+        ends_call = options.speaker == "caller" and not options.keep_open
+        asyncio.run(bridge(turns, Sidebar(options.assist_url), ends_call))
 
 
 def main() -> None:

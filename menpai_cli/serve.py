@@ -34,8 +34,9 @@ def serve(
     workers: WorkerCount = 2,
 ) -> None:
     """Run the bot, the sidebar, the API and the demo page."""
-    require("bot", "rasa", "prometheus_client")
+    require("bot", "rasa", "prometheus_client", "standardwebhooks")
     from menpai.call.step import warm_up
+    from menpai_components import background
     from menpai_components.logs import withhold_others
     from menpai_components.settings import is_loopback, read_settings
     from menpai_db.database import URL_SETTING, StorageError, default_url, open_database
@@ -48,6 +49,7 @@ def serve(
                 f"other machines could reach {host!r}, so set MENPAI_SECRET first; "
                 "`openssl rand -hex 32` makes one, and `menpai token` signs tokens with it"
             )
+        background.check_settings()
         listener = _bind(host, port)
         os.environ[URL_SETTING] = url = db or default_url()
         open_database(url).dispose()

@@ -8,7 +8,7 @@ from rasa.core.channels.channel import InputChannel
 from sanic import Blueprint, HTTPResponse, Request
 
 from menpai.call.step import warm_up
-from menpai_components import logs
+from menpai_components import background, logs
 from menpai_components.access import check_local
 from menpai_components.api import ROUTES, Api
 from menpai_components.chat import CHANNEL, Bot, ChatRoute
@@ -31,6 +31,7 @@ class AddressChannel(InputChannel):
     def blueprint(self, on_new_message: Bot) -> Blueprint:
         # A bad setting or database stops the server now, and not the first call.
         self._settings = read_settings()
+        background.check_settings()
         # Closed again, since Rasa may fork. It connects anew when it is used.
         call_service().close()
         logs.redact_sanic()

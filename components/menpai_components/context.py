@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from menpai_components import logs, metrics
+from menpai_components import background, logs, metrics
 from menpai_components.callers import Callers
 from menpai_components.faults import ErrorAnswer, describe
 from menpai_components.peer import GOING_AWAY, Peer
@@ -31,6 +31,7 @@ class ServerContext:
         self.callers = Callers(service, self.threads)
         self.rates = Rates(settings.frames_a_second)
         self.peers: set[Peer] = set()
+        self._background = background.keep_running()
         self._rounds = asyncio.create_task(self._make_rounds())
         self._probe: asyncio.Task[bool] | None = None
 
@@ -49,7 +50,7 @@ class ServerContext:
         for peer in self.peers:
             peer.close(GOING_AWAY)
         await asyncio.gather(*(peer.closed() for peer in self.peers))
-        await self.rooms.close()
+        await asyncio.gather(self.rooms.close(), asyncio.to_thread(self._background.stop))
         # SQLite then folds its write-ahead log into the file.
         self.service.close()
 

@@ -15,6 +15,7 @@ from rasa.shared.nlu.training_data.message import Message
 from menpai import Call, CallResult
 from menpai.call.step import warm_up
 from menpai.result import Turn
+from menpai_components import background
 from menpai_components.shared import COMMITTED, EXTRACTORS, call_service
 from menpai_components.templates import as_text
 
@@ -34,6 +35,7 @@ class AddressExtractor(GraphComponent):
         execution_context: ExecutionContext,
     ) -> "AddressExtractor":
         warm_up()
+        background.keep_running()
         EXTRACTORS.add(extractor := cls())
         return extractor
 

@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
+from datetime import timedelta
 from ipaddress import ip_address
 
 from menpai import InputError
@@ -14,6 +15,8 @@ MOST_SOCKETS_A_CALL = 20
 # A call may use this many seconds of its rate at once.
 BURST_SECONDS = 10
 SHORTEST_SECRET = 32
+# Ten years, which is as good as never.
+_LONGEST_SILENCE_SECONDS = 10 * 365 * 86_400
 
 _ORIGIN = re.compile(r"https?://([a-z0-9._-]+|\[[0-9a-f:]+\])(:\d{1,5})?", re.ASCII)
 _DEFAULT_PORT = re.compile(r"^(http://.+):80$|^(https://.+):443$")
@@ -32,10 +35,9 @@ def read_settings() -> Settings:
     redis_url = os.environ.get("MENPAI_REDIS") or None
     if redis_url and not redis_url.startswith(("redis://", "rediss://", "unix://")):
         raise InputError("MENPAI_REDIS must be a URL, such as redis://127.0.0.1:6379/0")
-    listed = os.environ.get("MENPAI_ORIGINS", "").replace("，", " ").replace(",", " ").split()
     return Settings(
         secret=read_secret(),
-        origins=tuple(map(_origin, listed)),
+        origins=tuple(map(_origin, read_list("MENPAI_ORIGINS"))),
         redis_url=redis_url,
         most_sockets=_count("MENPAI_MAX_SOCKETS", 5000),
         frames_a_second=_count("MENPAI_MAX_RATE", 100),
@@ -51,6 +53,14 @@ def read_secret() -> str | None:
             "`openssl rand -hex 32` makes one"
         )
     return secret
+
+
+def read_silence() -> timedelta:
+    return timedelta(seconds=min(_count("MENPAI_SILENCE_SECONDS", 600), _LONGEST_SILENCE_SECONDS))
+
+
+def read_list(name: str) -> list[str]:
+    return os.environ.get(name, "").replace("，", " ").replace(",", " ").split()
 
 
 def is_loopback(host: str) -> bool:

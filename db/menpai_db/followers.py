@@ -1,5 +1,6 @@
 """What every process writes along with a call. A service may be given more of its own."""
 
+from menpai_db import events
 from menpai_db.changes import Follower
 
-FOLLOWERS: tuple[Follower, ...] = ()
+FOLLOWERS: tuple[Follower, ...] = (events.announce,)

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     DateTime,
@@ -103,4 +104,22 @@ actions = Table(
     Column("held_source", String(16)),
     Column("held", Text),
     Column("became", Text),
+)
+
+# The webhook's events, until they are delivered.
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("call_id", String(LONGEST_ID), nullable=False),
+    Column("message_id", String(64), nullable=False),
+    Column("body", Text, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    # Null while it waits behind another event of its call.
+    Column("due_at", DateTime(timezone=True)),
+    Column("tries", Integer, nullable=False),
+    Column("failure", String(64)),
+    Index("ix_outbox_call", "call_id", "id"),
+    Index("ix_outbox_due", "due_at", "id"),
+    sqlite_autoincrement=True,
 )

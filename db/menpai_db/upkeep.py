@@ -11,7 +11,7 @@ from sqlalchemy.engine import Connection, Engine
 from address_models.caches import forget
 from menpai_db.database import StorageError, WriteQueue, transaction
 from menpai_db.listing import in_utc
-from menpai_db.tables import actions, addresses, calls, turns
+from menpai_db.tables import actions, addresses, calls, metadata, outbox, turns
 
 # Few enough that a live call never waits long for the lock.
 _CALLS_AT_ONCE = 200
@@ -62,18 +62,19 @@ def _erase(writes: WriteQueue, condition: Any) -> int:
 
 
 def _delete_calls(connection: Connection, call_ids: list[str]) -> None:
-    for column in turns.c.call_id, actions.c.call_id, calls.c.id:
+    for column in outbox.c.call_id, turns.c.call_id, actions.c.call_id, calls.c.id:
         connection.execute(column.table.delete().where(column.in_(call_ids)))
 
 
 def purge(engine: Engine) -> None:
     """Drop the copies of deleted rows that the database's files still hold."""
+    tables = ", ".join(metadata.tables)
     with transaction(engine.execution_options(isolation_level="AUTOCOMMIT")) as connection:
         if engine.name == "postgresql":
-            connection.exec_driver_sql("VACUUM ANALYZE calls, turns, actions, addresses")
+            connection.exec_driver_sql(f"VACUUM ANALYZE {tables}")
         elif engine.name == "mysql":
             # It reports a failure as a row.
-            notes = connection.exec_driver_sql("OPTIMIZE TABLE calls, turns, actions, addresses")
+            notes = connection.exec_driver_sql(f"OPTIMIZE TABLE {tables}")
             if failures := [note for _, _, kind, note in notes if kind.lower() == "error"]:
                 raise StorageError(
                     f"database {engine.url!r}: its files still hold the erased text "

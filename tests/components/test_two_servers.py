@@ -5,6 +5,7 @@ from contextlib import closing
 import psycopg2
 import pytest
 
+from tests.receiver import Receiver
 from tests.running import ADDRESS, CALL, Server, edit, eventually, rows, said, texts, turn
 from tests.services import Redis
 
@@ -18,8 +19,14 @@ def redis(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def pair(tmp_path_factory, bot_cache, postgres, redis):
-    shared = {"db_url": postgres.new_database(), "MENPAI_REDIS": redis.url}
+def receiver():
+    with Receiver() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory, bot_cache, postgres, redis, receiver):
+    shared = {"db_url": postgres.new_database(), "MENPAI_REDIS": redis.url, **receiver.settings}
     one, other = (Server(tmp_path_factory.mktemp(name), bot_cache, **shared) for name in "ab")
     one.launch()
     other.launch()
@@ -43,6 +50,31 @@ def test_a_caller_on_one_and_a_sidebar_on_the_other_see_the_same_call(pair):
             assert frame["result"] == {**reply["result"], "turns": reply["result"]["turns"][-2:]}
         sidebar.ask(edit("e", "roadno", "9号"))
         assert caller.ask(turn(3, "再说一遍"))["result"]["address"]["roadno"] == "9号"
+
+
+def test_the_webhook_tells_once_and_in_order_of_a_call_on_both(pair, receiver):
+    one, other = pair
+    receiver.answer = lambda post: 500 if post.call_id == "told" else 204
+    one.talk("told", *(turn(n, text) for n, text in enumerate(CALL)))
+    assert other.http("calls/told/cancel", {"id": "x"}).ok
+    refused = 'menpai_webhook_tries_total{outcome="refused"}'
+    eventually(lambda: one.metric(refused) + other.metric(refused))
+    receiver.answer = lambda _: 204
+    assert receiver.wait_for("told", 3) == ["call.confirmed", "call.ended", "call.cancelled"]
+    log = one.log.read_text() + other.log.read_text()
+    assert "status 500" in log and "private-word" not in log and "told" not in log
+
+
+def test_a_long_silence_ends_a_call_once(pair, receiver):
+    with pair[0].assist("silent") as sidebar:
+        sidebar.ask(said(1, ADDRESS))
+        with closing(psycopg2.connect(pair[0].db_url)) as connection, connection:
+            earlier = "live_at = live_at - interval '10 minutes'"
+            connection.cursor().execute(f"UPDATE calls SET {earlier} WHERE id = 'silent'")
+        assert sidebar.receive()["result"]["ended"]
+    assert receiver.wait_for("silent", 1) == ["call.ended"]
+    assert receiver.events("silent")[0]["data"]["ready"]
+    eventually(lambda: sum(each.metric("menpai_silent_calls_total") for each in pair) == 1)
 
 
 def test_turns_sent_to_both_at_once_are_each_stored_once_and_shown_in_one_order(pair):

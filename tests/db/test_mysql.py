@@ -32,7 +32,7 @@ def at_revision(url, revision, *statements):
 
 def test_every_column_is_exact_whatever_the_servers_defaults(service, db_url):
     kinds, collations, precisions = (set(each) for each in zip(*rows(db_url, COLUMNS), strict=True))
-    assert kinds == {"varchar", "longtext", "datetime", "int", "tinyint"}
+    assert kinds == {"varchar", "longtext", "datetime", "int", "tinyint", "bigint"}
     assert collations - {None} in ({"utf8mb4_0900_bin"}, {"utf8mb4_nopad_bin"})
     assert precisions == {None, 6}
 

@@ -54,7 +54,8 @@ class Rig:
             await bridge.send(await server.recv())
             with suppress(websockets.ConnectionClosed):
                 async for data in bridge:
-                    self.turns.append(frame := json.loads(data))
+                    if (frame := json.loads(data))["type"] == "turn":
+                        self.turns.append(frame)
                     await server.send(data)
                     answer = await server.recv()
                     if self.loses_an_answer and frame["final"]:
@@ -95,7 +96,7 @@ def test_increments_are_previews_and_corrected_sentences_are_turns(server, tmp_p
     assert rig.run(recording(tmp_path)) == (0, "")
     previews = [each["text"] for each in rig.turns if not each["final"]]
     assert previews == ["我在", "我在长沙月露区", "", "风林"]
-    assert rig.stored == SENTENCES
+    assert rig.stored == SENTENCES and rig.result["ended"]
     assert rig.result["formatted"] == "湖南省长沙市岳麓区枫林三路208号"
 
 
@@ -135,6 +136,7 @@ def test_a_lost_sentence_is_an_error(server, tmp_path, funasr, cause):
     status, errors = rig.run(recording(tmp_path), "--wait", 3)
     assert status == 1 and cause in errors and "not stored: 风林" in errors
     assert rig.stored == SENTENCES[:1] and "Traceback" not in errors
+    assert not rig.result["ended"]
 
 
 def test_a_failure_is_reported_while_a_live_stream_is_silent(server, tmp_path):
@@ -164,10 +166,21 @@ def test_an_expired_certificate_is_taken_only_when_asked(server, tmp_path):
 def test_a_caller_who_goes_on_after_a_hand_over_is_heard_and_stays_handed_over(server, tmp_path):
     rig = Rig(server, Python(SCRIPT))
     *_, reply = server.talk(rig.call_id, turn(1, "转人工"))
-    assert reply["result"]["status"] == "handed_over"
+    assert reply["result"]["status"] == "handed_over" and not reply["result"]["ended"]
     assert rig.run(recording(tmp_path)) == (0, "")
     assert rig.stored[2:] == SENTENCES and rig.result["status"] == "handed_over"
-    assert rig.result["formatted"] == "湖南省长沙市岳麓区枫林三路208号"
+    assert rig.result["formatted"] == "湖南省长沙市岳麓区枫林三路208号" and rig.result["ended"]
+
+
+def test_a_call_that_is_kept_open_does_not_end(server, tmp_path):
+    rig = Rig(server, Python(SCRIPT))
+    assert rig.run(recording(tmp_path), "--keep-open") == (0, "")
+    assert rig.stored == SENTENCES and not rig.result["ended"]
+
+
+def test_audio_with_no_speech_is_no_error(server, tmp_path):
+    rig = Rig(server, Python([("offline", "")]))
+    assert rig.run(recording(tmp_path)) == (0, "") and rig.stored == []
 
 
 def test_a_sentence_whose_answer_is_lost_is_stored_once(server, tmp_path):
@@ -176,6 +189,7 @@ def test_a_sentence_whose_answer_is_lost_is_stored_once(server, tmp_path):
     assert [each["text"] for each in rig.turns].count(SENTENCES[0]) == 2
     stored = [(each["speaker"], each["text"]) for each in rig.result["turns"]]
     assert stored == [("agent", sentence) for sentence in SENTENCES]
+    assert not rig.result["ended"]
 
 
 def test_audio_of_the_wrong_kind_is_refused_by_name(server, tmp_path):

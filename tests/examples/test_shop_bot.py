@@ -13,6 +13,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
+from tests.receiver import Receiver
 from tests.running import rows
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "shop_bot"
@@ -86,8 +87,15 @@ class Caller:
 
 
 @pytest.fixture(scope="module")
-def bot(tmp_path_factory):
+def receiver():
+    with Receiver() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def bot(tmp_path_factory, receiver):
     bot = Bot(tmp_path_factory.mktemp("shop"))
+    bot.env |= receiver.settings
     place = {"cwd": bot.folder, "env": bot.env}
     trained = subprocess.run([*RASA, "train"], capture_output=True, text=True, timeout=900, **place)
     assert trained.returncode == 0, trained.stderr
@@ -322,3 +330,14 @@ def test_parsing_alone_stores_nothing(bot):
     before = rows(bot.db_url, "SELECT count(*) FROM turns")
     assert bot.ask("model/parse", {"text": CHANGE})["intent"]["name"] == "change_address"
     assert rows(bot.db_url, "SELECT count(*) FROM turns") == before
+
+
+def test_the_plugin_delivers_the_webhook_with_no_server_of_ours(bot, receiver):
+    caller = Caller(bot, "announced")
+    caller.says(CHANGE, FIRST)
+    caller.agrees()
+    (call_id,) = caller.slots("address_call_id")
+    assert receiver.wait_for(call_id, 2) == ["call.confirmed", "call.ended"]
+    assert receiver.events(call_id)[0]["data"]["result"]["formatted"] == FIRST
+    caller.says("不对，是1503室")
+    assert receiver.wait_for(call_id, 3)[2] == "call.reopened"

@@ -69,6 +69,19 @@ def test_a_bad_setting_is_named(monkeypatch, name, value, cause):
         read_settings()
 
 
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("MENPAI_WEBHOOK", "http://127.0.0.1/", "needs MENPAI_WEBHOOK_SECRET"),
+        ("MENPAI_SILENCE_SECONDS", "10m", "must be a whole number"),
+    ],
+)
+def test_serve_stops_at_a_bad_setting_of_its_background(monkeypatch, db_url, name, value, cause):
+    monkeypatch.setenv(name, value)
+    done = menpai("serve", "--port", 0)
+    assert done.returncode == 1 and f"{name} {cause}" in done.stderr
+
+
 def test_origins_are_taken_as_people_type_them(monkeypatch):
     monkeypatch.setenv("MENPAI_ORIGINS", " https://CRM.example:443/， http://crm.example:8080,")
     assert read_settings().origins == ("https://crm.example", "http://crm.example:8080")

@@ -22,6 +22,7 @@ from menpai.call.relevance import is_about_address, is_correction
 from menpai.call.state import CallState
 from menpai.call.step import Stepped, bot_line, stepped, warm_up
 from menpai.limits import LONGEST_ID, LONGEST_TURN
+from menpai_components import background
 from menpai_components.plugin.history import is_asking, read_history
 from menpai_components.plugin.opening import Given, opening
 from menpai_components.plugin.settings import CALL_ID, GIVE_ADDRESS, START, STATUS, Settings
@@ -57,8 +58,8 @@ class AddressListener(GraphComponent):
         execution_context: ExecutionContext,
     ) -> "AddressListener":
         warm_up()
-        # A database that can't be opened is reported at the start, and not to the first caller.
-        call_service()
+        # A bad setting or database is reported at the start, and not to the first caller.
+        background.keep_running()
         return cls(msgspec.convert(config, Settings))
 
     def process(

@@ -95,21 +95,21 @@ def score_model(
 
 
 def _parsed(path: Path, model: Path | None) -> _Found:
-    from address_models.corpora import read_addresses
+    from address_models.corpora import address_lines, read_addresses
     from address_models.parser.runner import Parser
 
     examples = read_addresses(path)
     parser = Parser(model) if model else models.parser()
     outcomes = [
-        Outcome(text, frozenset(spans), frozenset(parser.parse(text)))
-        for text, spans in _tracked(examples)
+        Outcome(text, frozenset(spans), frozenset(parser.parse(text)), line)
+        for (text, spans), line in zip(_tracked(examples), address_lines(path), strict=True)
     ]
     return outcomes, 0, {}
 
 
 def _tagged(path: Path, model: Path | None) -> _Found:
     """The chunks are the file's entities or, if it has none, its marks."""
-    from address_models.corpora import read_dialogues
+    from address_models.corpora import read_dialogues, turn_lines
     from address_models.evaluation.frames import head_scores, read_through, speaker_score
     from address_models.tagger.runner import Tagger
 
@@ -121,15 +121,19 @@ def _tagged(path: Path, model: Path | None) -> _Found:
         raise InputError(f"{path}: no turn has well-formed labels to score against")
     tagger = Tagger(model) if model else models.tagger()
     reads = [read for dialogue in _tracked(dialogues) for read in read_through(tagger, dialogue)]
+    placed = list(zip(reads, turn_lines(path), strict=True))
     outcomes = [
-        Outcome(turn.text, chunks(turn.spans), chunks(frame.entities))
-        for turn, frame in reads
+        Outcome(turn.text, chunks(turn.spans), chunks(frame.entities), line)
+        for (turn, frame), line in placed
         if turn.well_formed
     ] or [
         Outcome(
-            turn.text, chunks(turn.marks), chunks(m for m in frame.marks if turn.can_judge(*m[:2]))
+            turn.text,
+            chunks(turn.marks),
+            chunks(m for m in frame.marks if turn.can_judge(*m[:2])),
+            line,
         )
-        for turn, frame in reads
+        for (turn, frame), line in placed
         if turn.marks is not None
     ]
     heads = head_scores(reads) | speaker_score(tagger, _tracked(dialogues))
@@ -146,8 +150,9 @@ def _chunk_texts(kind: str, paths: Iterable[Path]) -> set[str]:
 
 
 def _without(ignored: Sequence[str], outcome: Outcome) -> Outcome:
-    text, *sides = outcome
-    return Outcome(text, *(frozenset(s for s in side if s.label not in ignored) for side in sides))
+    sides = outcome.gold, outcome.predicted
+    gold, predicted = (frozenset(s for s in side if s.label not in ignored) for side in sides)
+    return outcome._replace(gold=gold, predicted=predicted)
 
 
 def _tracked(items: Sequence[_Item]) -> Iterable[_Item]:

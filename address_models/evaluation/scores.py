@@ -15,6 +15,8 @@ class Outcome(NamedTuple):
     text: str
     gold: frozenset[Span]
     predicted: frozenset[Span]
+    # Where it stands in its file.
+    line: int = 0
 
 
 class Score(msgspec.Struct):
@@ -78,7 +80,7 @@ def evaluate(
 def _scores(outcomes: Sequence[Outcome], group: Callable[[str, str], str]) -> dict[str, Score]:
     """Each chunk, gold or predicted, counts in the group of its own text and label."""
     counts: defaultdict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for text, gold, predicted in outcomes:
+    for text, gold, predicted, _ in outcomes:
         for column, spans in enumerate((gold, predicted, gold & predicted)):
             for start, end, label in spans:
                 counts[group(text[start:end], label)][column] += 1

@@ -5,6 +5,7 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from playwright.sync_api import sync_playwright
 from typer.testing import CliRunner
 
 from address_models.corpora import read_dialogues, write_dialogues
@@ -15,6 +16,7 @@ from address_models.onnx_model import SHIPPED
 from address_models.tagger.frames import Frame, Marked
 from menpai import models
 from menpai_cli.main import app
+from tests.menpai_cli.test_report import CHROMIUM
 
 MARKUP = "<script>alert(1)</script>{{7*7}}"
 # Each turn's gold spans, and the predicted ones.
@@ -172,10 +174,32 @@ def test_a_model_file_is_scored_and_another_file_refused(kind, tmp_path):
 def test_the_report_marks_the_misses_and_keeps_text_as_text(calls, tmp_path):
     assert run("tagger", calls, "--train", calls, "--report", tmp_path / "r.html").exit_code == 0
     page = (tmp_path / "r.html").read_text("utf-8")
-    assert page.count("<li>") == 3 and "宁波市" not in page and "没见过</td>" in page
+    assert page.count("<li ") == 3 and "宁波市" not in page and "没见过</td>" in page
     assert '<mark class="differs">文三<small>道路</small></mark>路' in page
     assert "各项输出" not in page and "<svg" in page and "alert(1)&lt;/script&gt;{{7*7}}" in page
     assert not any(outside in page for outside in ("<script", "src=", "href=", "url("))
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="no chromium on the PATH")
+def test_the_report_narrows_to_a_label_and_gives_each_miss_its_line(marked_calls, tmp_path):
+    run("tagger", marked_calls.path, "--report", tmp_path / "r.html")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+        page.goto((tmp_path / "r.html").as_uri())
+        lines = page.locator("li:visible .line")
+        assert lines.all_text_contents() == ["第 4 行"]
+        missed = [
+            Outcome("字", frozenset([Span(0, 1, label)]), frozenset(), line)
+            for line, label in enumerate(("road", "subroad", "road"), 7)
+        ]
+        page.set_content(
+            render(evaluate(missed, None, 0, []), missed, kind="parser", file="", model="")
+        )
+        page.locator("td label", has_text="道路").click()
+        assert lines.all_text_contents() == ["第 7 行", "第 9 行"]
+        assert page.locator("tr[data-labels]:visible").count() == 1
+        page.get_by_label("全部").check()
+        assert lines.count() == 3
 
 
 def test_a_file_with_no_chunks_scores_zero(calls, tmp_path):

@@ -45,7 +45,7 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     @property
     def is_place(self) -> bool:
         """A town that the gazetteer lacks is only words."""
-        return any(d.serves_as(self.field) for d in gazetteer().named(self.value or ""))
+        return self._names_one_at(self.field)
 
     @property
     def mention(self) -> Mention:
@@ -92,7 +92,12 @@ class Edit(Struct, frozen=True, omit_defaults=True):
             return False
         if old.is_place:
             return not may_agree(old.mention, self.mention)
-        return not old.value and LEVELS.index(old.field) < LEVELS.index(self.field)
+        is_above = LEVELS.index(old.field) < LEVELS.index(self.field)
+        return not old.value and (is_above or self._names_one_at(old.field))
+
+    def _names_one_at(self, level: str) -> bool:
+        named = gazetteer().named(self.value or "")
+        return any(d.serves_as(self.field) and d.serves_as(level) for d in named)
 
 
 class Undo(Struct, frozen=True, omit_defaults=True):

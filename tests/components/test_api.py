@@ -11,8 +11,8 @@ import requests
 import menpai
 from menpai import result
 from menpai_components.api import OPENAPI, ROUTES, CallsQuery, PlacesQuery
-from menpai_components.frames import StartBody, TurnBody
-from tests.running import ADDRESS, CALL, said, texts
+from menpai_components.frames import ConfirmBody, EditBody, StartBody, TurnBody, UndoBody
+from tests.running import ADDRESS, CALL, edit, said, texts
 
 DOCUMENT = msgspec.yaml.decode(OPENAPI.read_bytes())
 SCHEMAS = DOCUMENT["components"]["schemas"]
@@ -58,7 +58,8 @@ def test_the_file_names_every_field_and_value():
     for path, query in ("/calls", CallsQuery), ("/places", PlacesQuery):
         names = [parameter["name"] for parameter in OPERATIONS["GET", path]["parameters"]]
         assert names == list(query.__struct_fields__)
-    for path, shape in ("turns", TurnBody), ("start", StartBody):
+    bodies = {"turns": TurnBody, "start": StartBody, "edits": EditBody, "undo": UndoBody}
+    for path, shape in (bodies | {"confirm": ConfirmBody}).items():
         body = OPERATIONS["POST", f"/calls/{{call_id}}/{path}"]["requestBody"]["content"]
         assert set(body["application/json"]["schema"]["properties"]) == set(shape.__struct_fields__)
 
@@ -91,6 +92,30 @@ def test_a_turn_is_added_once_and_reaches_the_sidebar(server):
     assert (answer.json()["formatted"], len(answer.json()["turns"])) == (ADDRESS, 3)
 
 
+def test_a_call_is_edited_on_its_version_confirmed_and_ended(server):
+    def post(route, **body):
+        return server.http(f"calls/worked/{route}", body)
+
+    seen = int(post("turns", id=1, speaker="caller", text=ADDRESS).headers["Menpai-Version"])
+    with server.assist("worked") as sidebar:
+        sidebar.ask(edit("theirs", "roomno", "1602"))
+        stale = post("edits", id="mine", field="roomno", value="1702", version=seen).json()
+        assert sidebar.receive()["result"]["fields"] == stale["fields"]
+    assert stale["fields"]["roomno"]["alternatives"] == ["1602室"]
+    assert post("confirm", id="blind", version=seen).status_code == 409
+    assert post("undo", id="undo", edit="mine").json()["address"]["roomno"] == "1602室"
+    assert post("confirm", id="ok").json()["status"] == "confirmed"
+    assert post("end", id="bye").json()["ended"]
+
+
+def test_a_caller_who_hangs_up_ends_the_call_for_its_sidebars(server):
+    with server.chat("hung up") as caller:
+        caller.ask(said(1, CALL[0]))
+        with server.assist("hung up") as sidebar:
+            answer = caller.ask({"type": "end", "id": "bye"})
+            assert answer == sidebar.receive() and answer["result"]["ended"]
+
+
 def test_calls_are_listed_by_page(server):
     query = {"since": datetime.now(timezone.utc).isoformat(), "limit": 2}
     for n in range(4):
@@ -115,6 +140,10 @@ def test_calls_are_listed_by_page(server):
         ("calls/bad-http/turns", b'{"id": 2, "text": "x", "final": false}', 400, "`final`"),
         ("calls/bad-http/turns", b'{"id": 1, "text": "other"}', 409, "other text"),
         ("calls/unknown", None, 404, "no such call"),
+        ("calls/unknown/end", b'{"id": 1}', 404, "no such call"),
+        ("calls/unknown/same-door", None, 404, "no such call"),
+        ("calls/bad-http/undo", b'{"id": 2, "edit": "never made"}', 409, "can't be undone"),
+        ("calls/bad-http/edits", b'{"id": 2, "field": "phone", "value": "abc"}', 422, "telephone"),
         ("calls/%FF", None, 422, "U+DCFF"),
         ("calls?limit=501", None, 400, "limit"),
         ("calls?status=saved", None, 400, "status"),

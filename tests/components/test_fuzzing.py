@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 from menpai.result import ADDRESS_KEYS
 from tests.running import ADDRESS, CALL, edit, said, texts, turn
 
+PLAIN_ACTIONS = "confirm", "cancel", "dismiss", "reopen", "end"
+
 calls = (f"fuzz-{n}" for n in count())
 
 anything = st.recursive(
@@ -41,10 +43,12 @@ sound = st.one_of(
     st.builds(
         edit, ids, st.sampled_from([*ADDRESS_KEYS, "name", "phone", "note"]), st.none() | words
     ),
-    st.fixed_dictionaries({"type": st.just("confirm"), "id": ids}),
+    st.fixed_dictionaries({"type": st.sampled_from(PLAIN_ACTIONS), "id": ids}),
+    st.fixed_dictionaries({"type": st.just("undo"), "id": ids, "edit": ids}),
     st.fixed_dictionaries({"type": st.just("start"), "id": ids, "address": words}),
 )
 keys = st.sampled_from(["type", "id", "text", "speaker", "final", "field", "value", "formatted"])
+keys |= st.sampled_from(["code", "version", "editor"])
 damaged = st.builds(lambda frame, key, value: frame | {key: value}, sound, keys, anything)
 cut = st.builds(lambda frame, end: json.dumps(frame)[:end], sound, st.integers(0, 60))
 frames = st.lists(

@@ -33,6 +33,9 @@ SETTINGS = {
 }
 OPEN_ROUTES = ["/", "/ready", "/openapi.json", "/sidebar.json", "/static/<name>"]
 SERVICE_ROUTES = ["/calls", "/metrics"]
+REVIEWER_ROUTES = ["/calls/<call_id>/dismiss", "/calls/<call_id>/same-door"]
+# These get past the guard, and are then refused for what they send.
+NOT_A_TURN = "edits", "undo", "confirm", "cancel", "dismiss", "reopen", "end"
 
 
 @pytest.fixture(scope="module", params=["menpai serve", "rasa run"])
@@ -84,7 +87,7 @@ def statuses(guarded, holder):
 
 def admitted(path):
     """A start gets past the guard, and is then too late for a call that has turns."""
-    return 422 if path.endswith("start") else 200
+    return 422 if path.endswith("start") else 400 if path.endswith(NOT_A_TURN) else 200
 
 
 def opens(guarded, route, holder):
@@ -133,7 +136,7 @@ def test_a_caller_has_the_bot_and_nothing_else(guarded):
 
 def test_an_agent_has_one_call_and_a_service_has_all(guarded):
     for path, status in statuses(guarded, signed()).items():
-        assert status == (403 if path in SERVICE_ROUTES else admitted(path)), path
+        assert status == (403 if path in SERVICE_ROUTES + REVIEWER_ROUTES else admitted(path)), path
     other = token("agent", "Mine")
     assert {s for path, s in statuses(guarded, other).items() if "call" in path} == {403}
     for path, status in statuses(guarded, token("service")).items():
@@ -141,6 +144,17 @@ def test_an_agent_has_one_call_and_a_service_has_all(guarded):
     for route in "chat", "assist":
         holders = signed(), other, token("caller", "Mine"), token("service")
         assert [opens(guarded, route, holder) for holder in holders] == [True, False, False, True]
+
+
+def test_only_a_reviewer_dismisses_and_each_holder_is_kept(guarded):
+    agent, reviewer = signed(call="held", name="小王"), signed(role="reviewer", call=None, name=7)
+    with guarded.assist("held", token=agent) as sidebar:
+        sidebar.ask(edit("e", "road", "枫林路"))
+        assert sidebar.ask({"type": "dismiss", "id": "no"})["code"] == "forbidden"
+    assert guarded.http("calls/held/dismiss", {"id": "d"}, token=reviewer).json()["dismissed"]
+    assert guarded.http("calls/held/same-door", token=reviewer).ok
+    holders = rows(guarded.db_url, "SELECT holder FROM actions WHERE call_id = 'held'")
+    assert sorted(holders) == [("7",), ("小王",)]
 
 
 def test_a_token_goes_in_the_query_or_the_header_from_any_site(guarded):

@@ -1,6 +1,7 @@
 """An agent's edits against what is said, on true frames."""
 
 from itertools import count
+from random import Random
 
 import pytest
 
@@ -9,6 +10,8 @@ from menpai.call import editing
 from menpai.call.edits import Edit
 from menpai.call.state import dump, load
 from menpai.limits import ConflictError
+from menpai.result import value_of
+from tests.menpai.talk import assert_sound
 
 ASKED = "A: 地址是哪里"
 DOOR = "{road:文三路}{roadno:九十号}{poi:保利心语}{houseno:五栋}{roomno:五零二}"
@@ -334,3 +337,48 @@ def test_a_city_that_the_agent_guesses_is_doubted_until_the_caller_agrees(empty)
     result = empty.hear("C: {district:朝阳区}" + DOOR, "A: 是{city:长春}的吗")
     assert doubts(result) == [("city", "hearsay")]
     assert empty.hear("C yes: 对")["verdict"] == "accept"
+
+
+LINES = [
+    HANGZHOU, NEW_ADDRESS, "A" + HANGZHOU[1:], "C yes: 对", "C no: 不对", "C disown: 换个地址",
+    "C no: 是{roomno:七零三}", "C no: 不是{roomno-:六零一}", "C none: 没有房间号", f"C: {PHONE}",
+    "C no: {district:浦东新区}{town:张江镇}", "C no: 不是{district-:西湖区}", "C: {city:长春}",
+    "C: {district:朝阳区}", "C: {town:五常街道}", "C: {char:宝}贝的宝", "A: {district:滨江区}吗",
+    "C: {community:东北村}{village_group:三组}", "C: {note:放门口}", "C no: 电话不对",
+]  # fmt: skip
+TYPED = {
+    "province": ["北京", "江西省"], "city": ["上海", "东莞市", "杭州"], "roomno": ["601", "7"],
+    "district": ["西湖区", "朝阳区", "仙桃市"], "town": ["仓前街道", "长安镇", "没有这个镇"],
+    "poi": ["保利馨语"], "community": ["东北村"], "phone": [OTHER_PHONE], "note": ["放驿站"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("opening", [[ASKED], []], ids=["an agent", "the bot"])
+def test_in_any_order_an_edit_holds_its_field_and_an_undo_leaves_no_trace(play, opening):
+    fresh = play.state
+    for seed in [*range(20), 300]:
+        rng, desk, play.state = Random(seed), Desk(play), fresh
+        result = desk.hear(*opening)
+        for _ in range(12):
+            field = rng.choice(list(TYPED))
+            if rng.random() < 0.5:
+                result = desk.hear(rng.choice(LINES))
+            elif rng.random() >= 0.15:
+                result = edited_and_maybe_undone(desk, field, rng)
+            elif result["formatted"]:
+                result = desk.do(editing.confirm)
+                edits = [f for f in result["fields"].values() if f["source"] == "edited"]
+                assert not any(edit["doubted"] for edit in edits)
+            assert_sound(result)
+
+
+def edited_and_maybe_undone(desk, field, rng):
+    before, value = desk.hear(), rng.choice([*TYPED[field], "", None])
+    after = desk.edit(field, value, id=(edit_id := str(next(desk.versions))))
+    if value is not None and after["formatted"]:
+        held = value_of(after, field) or ""
+        assert held.startswith(value) and bool(held) == bool(value)
+    if rng.random() < 0.3:
+        after = desk.undo(edit_id)
+        assert (after["address"], after["doubts"]) == (before["address"], before["doubts"])
+    return after

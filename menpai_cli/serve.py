@@ -33,7 +33,7 @@ def serve(
     db: Database = None,
     workers: WorkerCount = 2,
 ) -> None:
-    """Run the bot, the sidebar, the API and the demo page."""
+    """Run the bot, the sidebar, the review page, the API and the demo page."""
     require("bot", "rasa", "prometheus_client", "standardwebhooks")
     from menpai.call.step import warm_up
     from menpai_components import background

@@ -11,6 +11,7 @@ from rasa.core.channels.channel import register
 from rasa.utils.log_utils import configure_structlog
 from sanic import HTTPResponse, Request, Sanic
 from sanic.exceptions import SanicException
+from sanic.response import redirect
 
 from menpai_components import AddressChannel
 from menpai_components.context import count_fault
@@ -43,7 +44,12 @@ def serve(listener: socket.socket, engines: Engines, on_ready: Callable[[], None
     async def page(request: Request, name: str = "index.html") -> HTTPResponse:
         return files.response(name)
 
+    async def review(request: Request) -> HTTPResponse:
+        """Relative, so that it holds behind a proxy that adds a prefix."""
+        return redirect(f"webhooks/address/review?{request.query_string}".removesuffix("?"))
+
     app.add_route(page, "/", name="index")
+    app.add_route(review, "/review", name="review", strict_slashes=True)
     app.add_route(page, "/<name>", name="file", strict_slashes=True)
     app.error_handler.add(Exception, _answer_error)
     app.register_listener(lambda *_: on_ready(), "after_server_start")

@@ -23,6 +23,8 @@ from menpai_components import tokens
 MENPAI = str(Path(sys.executable).with_name("menpai"))
 CALL = ["我在长沙岳麓区", "嗯枫林三路二百零八号", "桂语山居六栋一单元幺五零二", "对的"]
 ADDRESS = "湖南省长沙市岳麓区枫林三路208号桂语山居6栋1单元1502室"
+# Its district is misheard.
+DOUBTED = "杭州余航区文一西路969号"
 SECRET = "a secret for the tests, and for nothing else"
 PATIENCE = 60
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -21,7 +21,8 @@ from menpai_components.access import admit
 from menpai_components.context import ServerContext, count_fault, count_turn
 from menpai_components.faults import AccessError, BadRequestError, BusyError, NotFoundError
 from menpai_components.frames import UNREADABLE, ActionBody, StartBody, Time, TurnBody
-from menpai_components.settings import LONGEST_FRAME
+from menpai_components.quality_metrics import QualityMetrics
+from menpai_components.reading import read_body, read_query
 from menpai_components.tokens import Grant, Role
 from menpai_components.web import Folder, json_response
 from menpai_db.listing import Cursor
@@ -29,8 +30,6 @@ from menpai_db.service import Update
 
 OPENAPI = Path(__file__).with_name("openapi.yaml")
 PAGES = Path(__file__).with_name("pages")
-
-Shape = TypeVar("Shape")
 
 
 class ParseBody(msgspec.Struct):
@@ -64,6 +63,7 @@ class Api:
         self._context = context
         self._pages = Folder(PAGES, framed_by=context.settings.origins)
         self._description = msgspec.yaml.decode(OPENAPI.read_bytes())
+        self._quality = QualityMetrics(context.service.engine, context.threads)
 
     async def health(self, request: Request) -> HTTPResponse:
         return json_response({"status": "ok"})
@@ -75,14 +75,15 @@ class Api:
 
     async def metrics(self, request: Request) -> HTTPResponse:
         self._admit(request, "service")
-        return HTTPResponse(generate_latest(metrics.REGISTRY), content_type=CONTENT_TYPE_LATEST)
+        text = generate_latest(metrics.REGISTRY) + await self._quality.text()
+        return HTTPResponse(text, content_type=CONTENT_TYPE_LATEST)
 
     async def openapi(self, request: Request) -> HTTPResponse:
         return json_response(self._description)
 
     async def parse(self, request: Request) -> HTTPResponse:
         self._admit(request, "agent")
-        body = _read_body(request, ParseBody)
+        body = read_body(request, ParseBody)
         return json_response(await self._context.threads.run(menpai.parse, body.text))
 
     async def call(self, request: Request, call_id: str) -> HTTPResponse:
@@ -92,7 +93,7 @@ class Api:
     async def same_door(self, request: Request, call_id: str) -> HTTPResponse:
         # An agent's token is for one call, and these are other people's.
         self._admit(request, "reviewer", call_id)
-        query = _read_query(request, SameDoorQuery, lists=())
+        query = read_query(request, SameDoorQuery)
         key = (await self._stored(call_id)).result["door_key"]
         found = await self._context.threads.run(
             self._context.service.same_door, call_id, query.limit
@@ -102,14 +103,14 @@ class Api:
     async def add_turn(self, request: Request, call_id: str) -> HTTPResponse:
         began = time.monotonic()
         self._admit(request, "agent", call_id)
-        turn, service = _read_body(request, TurnBody), self._context.service
+        turn, service = read_body(request, TurnBody), self._context.service
         commit = partial(turn.commit, service, call_id)
         count_turn("http", await self._context.rooms.change(call_id, turn.id, commit), began)
         return await self._whole_call(call_id)
 
     async def start_call(self, request: Request, call_id: str) -> HTTPResponse:
         self._admit(request, "agent", call_id)
-        start, service = _read_body(request, StartBody), self._context.service
+        start, service = read_body(request, StartBody), self._context.service
         await self._context.rooms.change(call_id, start.id, partial(start.commit, service, call_id))
         return await self._whole_call(call_id)
 
@@ -136,7 +137,7 @@ class Api:
 
     async def calls(self, request: Request) -> HTTPResponse:
         self._admit(request, "service")
-        query = _read_query(request, CallsQuery, lists=("status", "verdict"))
+        query = read_query(request, CallsQuery, lists=("status", "verdict"))
         after = _read_cursor(query.after) if query.after else None
         found = self._context.service.results(
             query.since, query.until, query.status, query.verdict, after, query.limit + 1
@@ -147,7 +148,7 @@ class Api:
 
     async def places(self, request: Request) -> HTTPResponse:
         self._admit(request, "agent")
-        query = _read_query(request, PlacesQuery, lists=("within", "near"))
+        query = read_query(request, PlacesQuery, lists=("within", "near"))
         search = partial(suggest, query.level, query.q, query.within, query.near)
         found = await self._context.threads.run(search)
         return json_response({"places": list(map(as_choice, found))})
@@ -167,12 +168,12 @@ class Api:
 
     async def static(self, request: Request, name: str) -> HTTPResponse:
         if name.endswith(".html"):
-            raise NotFoundError("the sidebar is at sidebar/{call_id}")
+            raise NotFoundError("the pages are at sidebar/{call_id} and review")
         return self._pages.response(name)
 
     async def _act(self, request: Request, call_id: str, shape: type[ActionBody]) -> HTTPResponse:
         grant = self._admit(request, shape.role, call_id)
-        action, service = _read_body(request, shape), self._context.service
+        action, service = read_body(request, shape), self._context.service
         if not await self._context.threads.run(service.versions, [call_id]):
             raise NotFoundError("there is no such call")
         commit = partial(action.commit, service, call_id, grant.name)
@@ -224,24 +225,6 @@ ROUTES: list[tuple[str, str, Callable[..., Coroutine[Any, Any, HTTPResponse]]]] 
     ("GET", "/sidebar.json", Api.sidebar_settings),
     ("GET", "/static/<name>", Api.static),
 ]
-
-
-def _read_body(request: Request, shape: type[Shape]) -> Shape:
-    if (size := len(request.body)) > LONGEST_FRAME:
-        raise menpai.InputError(f"the body has {size} bytes, and the limit is {LONGEST_FRAME}")
-    try:
-        return msgspec.json.decode(request.body, type=shape)
-    except UNREADABLE as error:
-        raise BadRequestError(f"the body must be JSON in UTF-8: {error}") from None
-
-
-def _read_query(request: Request, shape: type[Shape], lists: tuple[str, ...]) -> Shape:
-    given = {key: values if key in lists else values[-1] for key, values in request.args.items()}
-    given.pop("token", None)
-    try:
-        return msgspec.convert(given, shape, strict=False)
-    except msgspec.ValidationError as error:
-        raise BadRequestError(f"in the query: {error}") from None
 
 
 def _write_cursor(cursor: Cursor) -> str:

@@ -14,6 +14,7 @@ from menpai_components.api import ROUTES, Api
 from menpai_components.chat import CHANNEL, Bot, ChatRoute
 from menpai_components.context import ServerContext, count_fault
 from menpai_components.faults import BadRequestError, RequestError
+from menpai_components.review import REVIEW_ROUTES, ReviewApi
 from menpai_components.sanic_private import Websocket, is_websocket_route
 from menpai_components.settings import read_settings
 from menpai_components.shared import call_service
@@ -21,6 +22,8 @@ from menpai_components.sockets import AssistRoute
 from menpai_components.web import error_response
 
 Handler = Callable[..., Coroutine[Any, Any, HTTPResponse]]
+
+_ROUTES: dict[type, list[tuple[str, str, Handler]]] = {Api: ROUTES, ReviewApi: REVIEW_ROUTES}
 
 
 class AddressChannel(InputChannel):
@@ -41,7 +44,7 @@ class AddressChannel(InputChannel):
         async def start(*_: object) -> None:
             warm_up()
             self._context = ServerContext(self._settings, call_service())
-            self._api = Api(self._context)
+            self._apis = {kind: kind(self._context) for kind in _ROUTES}
             self._chat = ChatRoute(self._context, on_new_message)
             self._assist = AssistRoute(self._context)
 
@@ -59,8 +62,10 @@ class AddressChannel(InputChannel):
             await self._assist.serve(request, socket, _unquoted(call_id))
 
         routes.middleware("request")(self._check_handshake)
-        for method, path, handler in ROUTES:
-            routes.add_route(self._mounted(handler), path, [method], name=handler.__name__)
+        for kind, own in _ROUTES.items():
+            for method, path, handler in own:
+                route = self._mounted(kind, handler)
+                routes.add_route(route, path, [method], name=handler.__name__)
         return routes
 
     def _check_handshake(self, request: Request) -> HTTPResponse | None:
@@ -76,10 +81,10 @@ class AddressChannel(InputChannel):
             return error_response(count_fault(error))
         return None
 
-    def _mounted(self, handler: Handler) -> Handler:
+    def _mounted(self, kind: type, handler: Handler) -> Handler:
         async def answer(request: Request, parts: list[str]) -> HTTPResponse:
             try:
-                return await handler(self._api, request, *parts)
+                return await handler(self._apis[kind], request, *parts)
             except Exception as error:
                 return error_response(count_fault(error))
 

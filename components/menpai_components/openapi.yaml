@@ -385,6 +385,186 @@ paths:
           content:
             text/html: {}
         default: {$ref: "#/components/responses/Error"}
+  /review:
+    get:
+      operationId: reviewPage
+      summary: The review page
+      description: >-
+        This and the routes below it need a reviewer's or a service token. Without one the page's
+        status is 401 or 403, and it asks for a token.
+      parameters:
+        - {name: call, in: query, description: The call to open, schema: {type: string}}
+      responses:
+        "200":
+          description: The page
+          content:
+            text/html: {}
+        default: {$ref: "#/components/responses/Error"}
+  /review/queue:
+    get:
+      operationId: reviewQueue
+      summary: The first calls that wait for a reviewer
+      parameters:
+        - name: filter
+          in: query
+          description: Each of its properties is a parameter
+          schema: {$ref: "#/components/schemas/ReviewFilter"}
+        - name: limit
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 500, default: 50}
+      responses:
+        "200":
+          description: The calls
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [calls, count]
+                properties:
+                  calls: {type: array, items: {$ref: "#/components/schemas/ListedCall"}}
+                  count: {type: integer, description: "All that pass the filter, up to 10,000"}
+        default: {$ref: "#/components/responses/Error"}
+  /review/next:
+    post:
+      operationId: claimNextCall
+      summary: Claim the next call that is over and that no other desk has
+      description: It goes round to the start of the queue. `call` is null if there is none.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [desk]
+              additionalProperties: false
+              properties:
+                desk: {$ref: "#/components/schemas/Desk"}
+                filter: {$ref: "#/components/schemas/ReviewFilter"}
+                after:
+                  type: [object, "null"]
+                  description: The call to go on from. One as it was listed will do
+                  required: [began_at, call_id]
+                  properties:
+                    began_at: {type: string, format: date-time}
+                    call_id: {type: string}
+            example: {desk: d1, filter: {queue: incomplete}}
+      responses:
+        "200": {$ref: "#/components/responses/Claim"}
+        default: {$ref: "#/components/responses/Error"}
+  /review/claim:
+    post:
+      operationId: claimCall
+      summary: Claim a call, or renew the claim, for three minutes
+      description: >-
+        `call` is null for an unknown id. If another desk has the call, `claimed` is false.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [desk, call_id]
+              additionalProperties: false
+              properties:
+                desk: {$ref: "#/components/schemas/Desk"}
+                call_id: {type: string, minLength: 1, maxLength: 128}
+            example: {desk: d1, call_id: c1}
+      responses:
+        "200": {$ref: "#/components/responses/Claim"}
+        default: {$ref: "#/components/responses/Error"}
+  /review/release:
+    post:
+      operationId: releaseCall
+      summary: Give the desk's call back
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [desk]
+              additionalProperties: false
+              properties:
+                desk: {$ref: "#/components/schemas/Desk"}
+            example: {desk: d1}
+      responses:
+        "200": {$ref: "#/components/responses/Claim"}
+        default: {$ref: "#/components/responses/Error"}
+  /review/sample:
+    post:
+      operationId: drawSample
+      summary: Draw accepted calls at random into the queue `sample`. Each is drawn once at most
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: "#/components/schemas/ReviewScope"
+              required: [size]
+              properties:
+                size: {type: integer, minimum: 1, maximum: 500}
+            example: {size: 20, since: "2020-03-01", until: "2020-03-31"}
+      responses:
+        "200":
+          description: How many were drawn
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [drawn]
+                properties:
+                  drawn: {type: integer}
+        default: {$ref: "#/components/responses/Error"}
+  /review/quality:
+    get:
+      operationId: quality
+      summary: Verdicts, hand-overs and people's changes, by day and by agent
+      parameters:
+        - name: scope
+          in: query
+          description: Each of its properties is a parameter
+          schema: {$ref: "#/components/schemas/ReviewScope"}
+      responses:
+        "200":
+          description: The counts
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [total, days, agents]
+                properties:
+                  total: {$ref: "#/components/schemas/Counts"}
+                  days:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Counts"
+                      required: [day]
+                      properties:
+                        day: {type: string, format: date}
+                  agents:
+                    type: array
+                    items:
+                      $ref: "#/components/schemas/Counts"
+                      required: [agent]
+                      properties:
+                        agent: {type: string}
+        default: {$ref: "#/components/responses/Error"}
+  /review/agents:
+    get:
+      operationId: reviewAgents
+      summary: The agents of the stored calls, and the name in the request's own token
+      responses:
+        "200":
+          description: The names
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [agents, holder]
+                properties:
+                  agents: {type: array, items: {type: string}}
+                  holder: {type: [string, "null"]}
+        default: {$ref: "#/components/responses/Error"}
   /sidebar.json:
     get:
       operationId: sidebarSettings
@@ -484,6 +664,16 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/CallResult"}
+    Claim:
+      description: A call, and whether the desk has it
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [call, claimed]
+            properties:
+              call: {oneOf: [{$ref: "#/components/schemas/ListedCall"}, {type: "null"}]}
+              claimed: {type: boolean}
     Error:
       description: >-
         400 bad_request, 401 or 403 forbidden, 404 not_found, 409 conflict, 422 refused,
@@ -655,3 +845,61 @@ components:
         created_at: {type: string, format: date-time}
         updated_at: {type: string, format: date-time}
         result: {$ref: "#/components/schemas/Result"}
+    Desk:
+      type: string
+      minLength: 1
+      maxLength: 128
+      description: An id that a reviewer's page makes up for itself. A desk has one call at most
+    ReviewScope:
+      type: object
+      properties:
+        since: {type: string, format: date, description: "The first day, in Beijing"}
+        until: {type: string, format: date, description: The last day}
+        agent: {type: string, maxLength: 128, description: An empty one is the calls that name none}
+    ReviewFilter:
+      $ref: "#/components/schemas/ReviewScope"
+      properties:
+        queue:
+          enum: [doubted, confirm, incomplete, accept, none, sample]
+          default: doubted
+          description: >-
+            The calls of a verdict that nobody has settled, of which `doubted` is
+            `confirm` and `incomplete`; or those of the sample that are still to be checked
+        text: {type: string, maxLength: 200, description: Words that must all be in the call}
+        newest_first: {type: boolean, default: false}
+    ListedCall:
+      type: object
+      required: [call_id, began_at, agent, status, verdict, dismissed, formatted, doubts, missing,
+                 settled, sampled, live, claimed_by]
+      properties:
+        call_id: {type: string}
+        began_at: {type: string, format: date-time}
+        agent: {type: string}
+        status: {$ref: "#/components/schemas/Status"}
+        verdict: {$ref: "#/components/schemas/Verdict"}
+        dismissed: {type: boolean}
+        formatted: {type: [string, "null"]}
+        doubts: {type: array, items: {$ref: "#/components/schemas/Doubt"}}
+        missing: {type: array, items: {type: string}}
+        settled: {type: boolean, description: It is in no queue}
+        sampled: {type: boolean, description: It was drawn and is still to be checked}
+        live: {type: boolean, description: "It has not ended, and had a turn in the last two minutes"}
+        claimed_by: {type: [string, "null"], description: Empty if the reviewer's token has no name}
+    Counts:
+      type: object
+      required: [calls, verdicts, handed_over, checked, changed, sample_checked, sample_changed, fields]
+      properties:
+        calls: {type: integer}
+        verdicts:
+          type: object
+          description: By the verdict before a person touched the address
+          additionalProperties: {type: integer}
+        handed_over: {type: integer}
+        checked: {type: integer, description: "Accepted calls that a person edited, confirmed or dismissed"}
+        changed: {type: integer, description: Those of them that a person changed or dismissed}
+        sample_checked: {type: integer, description: Those of `checked` that were in a sample}
+        sample_changed: {type: integer}
+        fields:
+          type: object
+          description: "`changed` by field, with dismissals under `address`"
+          additionalProperties: {type: integer}

@@ -2,5 +2,6 @@
 
 from menpai_db import events
 from menpai_db.changes import Follower
+from menpai_db.review import keeping
 
-FOLLOWERS: tuple[Follower, ...] = (events.announce,)
+FOLLOWERS: tuple[Follower, ...] = (events.announce, keeping.follow)

@@ -1,10 +1,13 @@
 """The tables as they are after the latest migration. Times are in UTC."""
 
+from typing import get_args
+
 from sqlalchemy import (
     JSON,
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     ForeignKey,
     Index,
@@ -19,7 +22,7 @@ from sqlalchemy import (
 
 from menpai.door_key import KEY_LENGTH
 from menpai.limits import LONGEST_ID
-from menpai.result import ADDRESS_KEYS
+from menpai.result import ADDRESS_KEYS, WHOLE, Verdict
 
 metadata = MetaData()
 
@@ -122,4 +125,53 @@ outbox = Table(
     Index("ix_outbox_call", "call_id", "id"),
     Index("ix_outbox_due", "due_at", "id"),
     sqlite_autoincrement=True,
+)
+
+# What the review page filters and counts a call by. `review.entries.Entry` explains the columns.
+reviews = Table(
+    "review_calls",
+    metadata,
+    Column("call_id", String(LONGEST_ID), primary_key=True),
+    Column("began_at", DateTime(timezone=True), nullable=False),
+    Column("queue", String(16)),
+    Column("verdict", String(16), nullable=False),
+    Column("agent", String(LONGEST_ID), nullable=False),
+    Column("heard_at", DateTime(timezone=True)),
+    Column("judged", String(16), nullable=False),
+    Column("checked", Boolean, nullable=False),
+    Column("handed_over", Boolean, nullable=False),
+    Column("corrected", JSON, nullable=False),
+    Column("sample", String(16)),
+    Column("lot", Integer),
+    Column("facts", Text, nullable=False),
+    Column("said", Text, nullable=False),
+    # Each holds all that it is filtered by, but the text.
+    Index("ix_review_calls_queue", "queue", "began_at", "call_id", "verdict", "agent"),
+    Index("ix_review_calls_lot", "lot", "began_at", "agent"),
+)
+
+# The call that each open review page has.
+claims = Table(
+    "review_claims",
+    metadata,
+    Column("call_id", String(LONGEST_ID), primary_key=True),
+    Column("desk", String(LONGEST_ID), nullable=False),
+    Column("holder", String(LONGEST_ID), nullable=False),
+    Column("until", DateTime(timezone=True), nullable=False),
+)
+
+COUNTS = (
+    "calls",
+    *(f"verdict_{verdict}" for verdict in get_args(Verdict)),
+    *("handed_over", "checked", "changed", "sample_checked", "sample_changed"),
+    *(f"changed_{field}" for field in (*ADDRESS_KEYS, WHOLE)),
+)
+
+# The sums of `review_calls`, so that a plot never reads the calls. A day is Beijing's.
+quality = Table(
+    "review_counts",
+    metadata,
+    Column("day", Date, primary_key=True),
+    Column("agent", String(LONGEST_ID), primary_key=True),
+    *(Column(name, Integer, nullable=False) for name in COUNTS),
 )

@@ -64,6 +64,9 @@ caller: ['(主叫|来电|呼入|客户|用户|联系)(人|方)?(号码?|电话|�
 callee: ['(被叫|外呼)(号码?|电话)?', '(callee|called)(number|no)?', dnis]
 date: ['(通话|呼叫|来电|录音|会话)?日期', '(call)?(date|day)']
 moment: ['(通话|呼叫|来电|呼入|接通|录音|会话|创建)?(开始)?(时间|日期时间)', '(call|start|begin)?(time|datetime|timestamp)', '(began|started|created)at']
+# Who took the call, which the review page counts by. An id is preferred to a name.
+agent_id: ['(坐席|座席|客服|话务员|接线员|员工)(工号|编号|账号|号|id)', 工号, '(agent|operator|staff)(id|no|number|code)']
+agent_name: ['(接听|接待|受理)?(坐席|座席|客服|话务员|接线员)(人员|姓名|名称|名)?', '(接听|接待|受理)人', '(agent|operator)(name)?']
 # In a text, a line that names one of these facts heads a call, and so does such a title.
 heading: ['(通话|呼叫|来电|呼入|录音|会话)(开始)?(时间|日期)', '(主叫|被叫|来电|呼入)(号码?|电话)?', 'call(date|time)', '(caller|callee)(number|id)']
 title: ['(通话|对话|会话|录音|来电|call|conversation)(记录)?(no)?[a-z]?\d{1,20}', '第[\d一二三四五六七八九十百]{1,6}[通段个](通话|电话|对话|录音)?']

@@ -37,6 +37,7 @@ function startAnew(...flags) {
   location.search = query;
 }
 
+byId("review").href = serverUrl("review");
 byId("new").onclick = () => startAnew();
 byId("play").onclick = () => startAnew("sample");
 byId("form").onsubmit = (event) => {

@@ -12,6 +12,7 @@ import menpai
 from menpai import result
 from menpai_components.api import OPENAPI, ROUTES, CallsQuery, PlacesQuery
 from menpai_components.frames import ConfirmBody, EditBody, StartBody, TurnBody, UndoBody
+from menpai_components.review import REVIEW_ROUTES
 from tests.running import ADDRESS, CALL, edit, said, texts
 
 DOCUMENT = msgspec.yaml.decode(OPENAPI.read_bytes())
@@ -40,7 +41,8 @@ def check(answer, operation):
 
 
 def test_the_file_names_every_route_and_no_other(server):
-    served = {(method, path.replace("<", "{").replace(">", "}")) for method, path, _ in ROUTES}
+    routes = ROUTES + REVIEW_ROUTES
+    served = {(method, path.replace("<", "{").replace(">", "}")) for method, path, _ in routes}
     assert set(OPERATIONS) == served
     assert server.http("openapi.json").json() == DOCUMENT
 

@@ -9,7 +9,9 @@ import jwt
 import pytest
 import requests
 
+from menpai_components import tokens
 from menpai_components.api import ROUTES
+from menpai_components.review import REVIEW_ROUTES
 from tests.running import (
     ADDRESS,
     CALL,
@@ -178,6 +180,24 @@ def test_a_refusal_names_what_is_wrong_with_the_token(guarded):
         assert guarded.http("calls/mine", token=holder).json()["cause"] == cause
         with guarded.assist("mine", token=holder) as client:
             assert client.opening["cause"] == cause
+
+
+def test_the_review_page_is_a_reviewers_whose_name_is_shown_and_stored(guarded):
+    reviewer = tokens.issue(SECRET, "reviewer", None, 600, "王敏")
+    for holder, status in ("", 401), (signed(), 403), (token("caller", "mine"), 403):
+        for method, path, _ in REVIEW_ROUTES:
+            answer = guarded.http(path[1:], {} if method == "POST" else None, token=holder)
+            assert answer.status_code == status, path
+    assert "令牌" in guarded.http("review", token="").text
+    assert guarded.http("review", token=reviewer).status_code == 200
+    guarded.http("calls/reviewed/turns", {"id": 1, "text": CALL[0]})
+    claim = guarded.http("review/claim", {"desk": "d", "call_id": "reviewed"}, token=reviewer)
+    assert claim.json()["call"]["claimed_by"] == "王敏"
+    guarded.http("calls/reviewed/dismiss", {"id": 2}, token=reviewer)
+    assert rows(guarded.db_url, "SELECT holder FROM actions WHERE call_id = 'reviewed'") == [
+        ("王敏",)
+    ]
+    assert "王敏" not in guarded.http("review/agents", token=reviewer).json()["agents"]
 
 
 def test_a_socket_ends_with_its_token(guarded):

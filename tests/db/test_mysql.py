@@ -32,7 +32,7 @@ def at_revision(url, revision, *statements):
 
 def test_every_column_is_exact_whatever_the_servers_defaults(service, db_url):
     kinds, collations, precisions = (set(each) for each in zip(*rows(db_url, COLUMNS), strict=True))
-    assert kinds == {"varchar", "longtext", "datetime", "int", "tinyint", "bigint"}
+    assert kinds == {"varchar", "longtext", "date", "datetime", "int", "tinyint", "bigint"}
     assert collations - {None} in ({"utf8mb4_0900_bin"}, {"utf8mb4_nopad_bin"})
     assert precisions == {None, 6}
 
@@ -53,11 +53,11 @@ def test_calls_that_the_old_collation_joined_keep_their_turns(db_url):
         "INSERT INTO turns (call_id, position, text, entities, outcome, created_at) VALUES "
         "('aB3x', 0, 'one', '[]', '{}', NOW()), ('ab3X', 1, 'two', '[]', '{}', NOW())",
     )
-    open_database(db_url).dispose()
+    at_revision(db_url, "4")
     assert rows(db_url, "SELECT call_id, text FROM turns") == [("aB3x", "one"), ("aB3x", "two")]
 
 
-@pytest.mark.parametrize("revision", ["1", "2", "3"])
+@pytest.mark.parametrize("revision", ["1", "2", "3", "6"])
 def test_a_migration_that_was_cut_short_is_finished(db_url, revision):
     unstamp = f"UPDATE alembic_version SET version_num = '{revision}'"
     at_revision(db_url, str(int(revision) + 1), unstamp)

@@ -14,6 +14,7 @@ from menpai.call.assemble import assemble
 from menpai.call.state import load
 from menpai.call.step import summarise
 from menpai_db.archive import Archive
+from menpai_db.review import quality, queue
 from menpai_db.tables import metadata
 from tests.db.make_release_fixture import RELEASES, gist, send
 
@@ -191,3 +192,34 @@ def test_every_stored_result_has_meta(service, db_url):
     tables = contents(db_url)
     results = [call["result"] for call in tables["calls"]] + [t["outcome"] for t in tables["turns"]]
     assert all(isinstance(result["meta"], dict) for result in results)
+
+
+def test_stored_calls_are_in_the_review_queue_and_its_counts(service, db_url, expected):
+    results = {call["call_id"]: call["result"] for call in expected}
+    waiting = {call.call_id for call in queue.page(service.engine, queue.Filter(), 500)[0]}
+    assert "bot, in doubt" in waiting
+    assert waiting == {
+        call_id
+        for call_id, result in results.items()
+        if result["verdict"] in ("confirm", "incomplete")
+        and result["status"] in ("open", "handed_over")
+    }
+    total = quality.measure(service.engine, queue.Scope()).total
+    assert (total.calls, total.handed_over) == (len(expected), 1)
+    for call_id in results:
+        service.erase(call_id)
+    assert contents(db_url)["review_counts"] == []
+
+
+def test_the_review_entries_are_those_that_the_calls_would_get_today(service, db_url, expected):
+    def entries():
+        # A later model may come to another verdict.
+        same = "call_id", "agent", "checked", "corrected", "said"
+        return [{key: row[key] for key in same} for row in contents(db_url)["review_calls"]]
+
+    migrated = entries()
+    for call in expected:
+        service.erase(call["call_id"])
+        for request in call["requests"]:
+            send(service, call["call_id"], request)
+    assert entries() == migrated

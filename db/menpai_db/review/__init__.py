@@ -1,0 +1,1 @@
+"""The review queue, and the counts of how well calls went."""

@@ -8,7 +8,7 @@ from menpai.result import ADDRESS_KEYS
 
 
 def after_a_turn(before: CallState, state: CallState) -> CallState:
-    """The bot's close ends a call. One that has ended goes on if the turn brought anything new."""
+    """A call that has ended goes on if the turn brought anything new."""
     if before.status == "confirmed" == state.status and gained_a_doubt(before, state):
         state = replace(state, status="open")
     if _needs_a_person(before, state):
@@ -16,11 +16,15 @@ def after_a_turn(before: CallState, state: CallState) -> CallState:
     if state.status == "confirmed" != before.status:
         state = replace(state, confirmed_by="caller")
     is_news = (before.status, _content(before.address)) != (state.status, _content(state.address))
+    dismissed = state.dismissed and state.status == "cancelled"
+    return replace(state, ended=state.ended and not is_news, dismissed=dismissed)
+
+
+def after_the_bots_line(state: CallState) -> CallState:
+    """Its close ends the call, and its question carries one on. A hand-over does neither."""
     if state.has_human_agent or state.status == "handed_over":
-        ended = state.ended and not is_news
-    else:
-        ended = state.status != "open" and not state.asking.checking
-    return replace(state, ended=ended, dismissed=state.dismissed and state.status == "cancelled")
+        return state
+    return replace(state, ended=state.prompt is None)
 
 
 def without_the_old_address(state: CallState) -> CallState:

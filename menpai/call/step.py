@@ -11,7 +11,7 @@ from menpai.call.assemble import assemble
 from menpai.call.edit_evidence import as_edited, parted
 from menpai.call.judge import judge
 from menpai.call.policy import respond
-from menpai.call.standing import after_a_turn, without_the_old_address
+from menpai.call.standing import after_a_turn, after_the_bots_line, without_the_old_address
 from menpai.call.state import CallState
 from menpai.call.track import track
 from menpai.call.understand import understand
@@ -47,7 +47,7 @@ def stepped(
         raise InputError(f"the call has reached the limit of {MOST_TURNS} turns")
     # A telephone system's own transcript may well call the bot an agent.
     if speaker == "bot" or (speaker == "agent" and text == bot_line(state)):
-        state = replace(_having_said(state, text), turns=state.turns + 1)
+        state = after_the_bots_line(replace(_having_said(state, text), turns=state.turns + 1))
         line: Turn = {"speaker": "agent", "bot": True, "text": text, "entities": []}
         return Stepped(state, line, Frame(text))
     if speaker != "caller":

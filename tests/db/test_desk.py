@@ -92,6 +92,15 @@ def test_the_bots_close_ends_a_call_and_a_hand_over_does_not(service):
     ]
 
 
+def test_with_only_the_callers_channel_no_bot_ends_the_call_or_carries_it_on(service):
+    service.hear("c", "1", ADDRESS, "caller")
+    service.end("c", "bye")
+    assert service.hear("c", "2", "谢谢，再见", "caller").result["ended"]
+    service.hear("other", "1", ADDRESS, "caller")
+    service.confirm("other", "ok")
+    assert not service.hear("other", "2", "谢谢", "caller").result["ended"]
+
+
 def test_only_a_live_call_falls_silent(service, seen):
     replay(service, "archived", [("caller", ADDRESS)])
     service.edit("archived", "e", "roomno", "1")

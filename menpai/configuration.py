@@ -40,7 +40,8 @@ class Deliverable(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Configuration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     region: str | int | tuple[str | int, ...] = ()
-    places: Path | None = None
+    places: tuple[Path, ...] = ()
+    learn_from_edits: bool = False
     wording: Path | None = None
     ask_for: tuple[Literal["name", "phone"], ...] = ()
     deliverable: Deliverable = Deliverable()
@@ -59,6 +60,9 @@ def configuration() -> Configuration:
 
     try:
         settings = read_yaml(path) or {}
+        # msgspec has no union of a path and a list.
+        if isinstance(settings, dict) and not isinstance(one := settings.get("places"), list):
+            settings["places"] = [] if one is None else [one]
         return msgspec.convert(settings, Configuration, dec_hook=beside_it)
     except msgspec.MsgspecError as error:
         raise InputError(f"{path}: {error}") from error

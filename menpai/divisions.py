@@ -176,7 +176,7 @@ def _decided(
 
 
 def _cause(division: Division, witnesses: Sequence[Reading], source: Source) -> Cause | None:
-    if all(reading.mention.is_hearsay for reading in witnesses):
+    if witnesses and all(reading.mention.is_hearsay for reading in witnesses):
         return "hearsay"
     # A level follows from any level below it, so a sure one there bears it out.
     is_sure = any(_is_sure(reading, division) for reading in witnesses)

@@ -9,8 +9,8 @@ from menpai.spans import overlap
 
 PLACE = "place"
 NOTE = "note"
-# As the level of a place: a road or an estate, which the deployment's own list may locate.
-LISTED = "listed"
+# By its label, the level of a name that the deployment's own list may locate.
+LISTED = {"road": "listed road", "poi": "listed estate", None: "listed"}
 # As the level of a place: a development zone, whose name may tell where it lies.
 ZONE = "zone"
 # From this weight up a place is a claim, which the chosen path must explain. Less only breaks ties.
@@ -79,6 +79,11 @@ class Mention(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     @property
     def is_claim(self) -> bool:
         return self.label != PLACE or (self.weight >= FIRM and self.level != ZONE)
+
+    @property
+    def is_exact(self) -> bool:
+        """It was spelled out, agreed to or typed, and so is no mishearing of another name."""
+        return self.spelled or self.stance in ("confirmed", "edited")
 
     @property
     def is_hearsay(self) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from menpai.address import Address, Part
 from menpai.details import in_written_order, to_fields
 from menpai.divisions import division_parts
-from menpai.gazetteer.listed import listed
 from menpai.gazetteer.paths import Resolution, resolve
 from menpai.gazetteer.region import Region
-from menpai.gazetteer.table import LEVELS, Division
+from menpai.gazetteer.table import Division
 from menpai.gazetteer.zones import CERTAIN, Places, is_in_table, zone_places
+from menpai.listed_names import check_names
 from menpai.rural import place_village
 from menpai.spelling.doubting import doubt_spelling
 
@@ -38,8 +38,8 @@ def normalise(
             listed_town.alternatives.append(town.value or "")
             listed_town.doubt("rival")
     decided = resolution.decided
+    check_names(details, [path.leaf for path in resolution.paths])
     for part in details:
-        _verify(part, decided[-1] if decided else None)
         if part.label == "devzone" and decided:
             _check_zone(part, decided[-1])
     address = Address(
@@ -67,27 +67,3 @@ def _check_zone(part: Part, place: Division) -> None:
 def _names_a_city(part: Part, places: Places) -> bool:
     """A county's name is no proof: 金山开发区 is in 呼和浩特, and not in 上海."""
     return is_in_table(part.value or "") or any(zone.serves_as("city") for zone in places)
-
-
-def _verify(part: Part, place: Division | None) -> None:
-    """A name in the deployment's own list takes the list's spelling."""
-    if not place or part.label in LEVELS or not part.value:
-        return
-    alike = listed().resembling(part.value)
-    near = {entry: like for entry, like in alike.items() if entry.place.is_in_line_with(place)}
-    if not near:
-        # The list has it, but somewhere else. Only an estate's name is rare enough to tell.
-        if any(
-            like == 1 and entry.label != "road" and entry.place.path[:2] == place.path[:2]
-            for entry, like in alike.items()
-        ):
-            part.doubt("elsewhere")
-        return
-    entry = max(near, key=near.__getitem__)
-    if near[entry] < 1:
-        if part.confirmed or any(mention.spelled for mention in part.evidence):
-            return
-        part.source = "corrected"
-        part.doubt("corrected")
-        part.alternatives += [other.name for other in near if other.name != entry.name]
-    part.value, part.verified = entry.name, True

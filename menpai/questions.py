@@ -8,6 +8,7 @@ from msgspec import Struct
 from menpai.address import Address, Gist
 from menpai.configuration import Purpose, configuration
 from menpai.doubts import field_name
+from menpai.gazetteer.listed import listed
 from menpai.gazetteer.table import LEVELS
 from menpai.language import cue_words, wording
 from menpai.numbers import to_speech
@@ -17,6 +18,7 @@ from menpai.verdict import has_details, is_empty, missing_detail, missing_divisi
 
 _MOST_CHOICES = _MOST_CHANGES = 3
 _MOST_HOTWORDS = 50
+_LISTED_KINDS = ("road", "poi", "community")
 _OPENINGS = {"destination": "address", "pick_up": "pick_up_address", "visit": "visit_address"}
 _ASKED_ANEW = ("community", "road", "roadno", "poi", "houseno", "cellno", "floorno", "roomno")
 
@@ -101,13 +103,14 @@ def next_prompt(
     if asking.checking:
         return Prompt(asking.checking, WHOLE, wording(asking.checking))
     if is_empty(address):
-        return Prompt("ask", WHOLE, asking.say(_OPENINGS[purpose or configuration().purpose]))
+        text = asking.say(_OPENINGS[purpose or configuration().purpose])
+        return Prompt("ask", WHOLE, text, _likely_names(address, WHOLE))
     if "disowned" in address.causes:
         return Prompt("ask", WHOLE, asking.say("other_address"))
     for part in address.parts:
         if part.denied and part.label in (*LEVELS[1:], *_ASKED_ANEW):
             text = asking.say(part.label, place=_before(address, part.label))
-            return Prompt("mend", part.label, text)
+            return Prompt("mend", part.label, text, _likely_names(address, part.label))
     if "refused" in address.causes:
         return Prompt("mend", WHOLE, asking.say("mend"))
     field = missing_detail(address, asking.lacking) or missing_detail(address)
@@ -119,11 +122,20 @@ def next_prompt(
     if prompt:
         return prompt
     if field:
-        return Prompt("ask", field, asking.say(field, place=_before(address, field)))
+        text = asking.say(field, place=_before(address, field))
+        return Prompt("ask", field, text, _likely_names(address, field))
     for key in configuration().ask_for:
         if key not in address.contact and key not in asking.lacking:
             return Prompt("ask", key, asking.say(key))
     return _read_back(address, asking)
+
+
+def _likely_names(address: Address, field: str) -> tuple[str, ...]:
+    """The commonest of the deployment's own names there. Any kind may answer for another."""
+    if field not in (WHOLE, *_LISTED_KINDS) or not (place := address.place) or not listed():
+        return ()
+    kinds = [kind for kind in _LISTED_KINDS if kind == field or not address.part(kind)]
+    return tuple(listed().commonest(place, kinds, _MOST_HOTWORDS))
 
 
 def _wants_its_village(address: Address, asking: Asking) -> bool:

@@ -15,8 +15,12 @@ from typing import Any, TypeVar
 
 from address_models.caches import keep_sweeping
 from menpai.call.step import warm_up
+from menpai.configuration import configuration
+from menpai.gazetteer.watching import keep_watching
 from menpai.processes import Processes
 from menpai_components import metrics
+from menpai_db.database import default_url
+from menpai_db.pupil import workers_pupil
 
 Outcome = TypeVar("Outcome")
 
@@ -139,3 +143,6 @@ class _Worker:
 def _prepare() -> None:
     keep_sweeping()
     warm_up()
+    keep_watching()
+    if configuration().learn_from_edits:
+        workers_pupil(default_url()).catch_up()

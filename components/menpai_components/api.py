@@ -84,6 +84,7 @@ class Api:
     async def parse(self, request: Request) -> HTTPResponse:
         self._admit(request, "agent")
         body = read_body(request, ParseBody)
+        await self._context.threads.run(self._context.service.catch_up)
         return json_response(await self._context.threads.run(menpai.parse, body.text))
 
     async def call(self, request: Request, call_id: str) -> HTTPResponse:

@@ -6,6 +6,8 @@ from weakref import WeakSet
 
 from address_models.caches import keep_sweeping
 from menpai import CallResult
+from menpai.configuration import configuration
+from menpai.gazetteer.watching import keep_watching
 from menpai_db.service import CallService
 
 # Rasa runs NLU on the event loop, so the channel commits a turn first, in a thread, and leaves
@@ -18,4 +20,8 @@ EXTRACTORS: WeakSet[object] = WeakSet()
 @cache
 def call_service() -> CallService:
     keep_sweeping()
-    return CallService()
+    keep_watching()
+    service = CallService()
+    if configuration().learn_from_edits:
+        service.learn_from_edits()
+    return service

@@ -136,6 +136,7 @@ class Desk(CallStore):
                 is_full = history.action_count(connection, call_id) >= MOST_ACTIONS
                 if is_full and action.kind != "end":
                     raise InputError(f"the call has reached the limit of {MOST_ACTIONS} edits")
+            self.catch_up()
             if (state := apply(record)) is None:
                 return Update.of(record)
             record.act(action_id, action, state, holder, editor)

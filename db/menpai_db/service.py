@@ -1,5 +1,6 @@
 """The one way to a stored call: load it, step it and commit. Any thread may use a service."""
 
+import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import datetime
 from functools import partial
@@ -16,6 +17,7 @@ from menpai_db import finding, history, listing, upkeep
 from menpai_db.database import Access, transaction
 from menpai_db.desk import Desk
 from menpai_db.listing import Cursor, StoredCall
+from menpai_db.pupil import having_caught_up
 from menpai_db.records import About, CallRecord, Start
 from menpai_db.store import Update, load, until_fresh
 
@@ -90,7 +92,7 @@ class CallService(Desk):
                 said = _stored_turns(connection, record)
             record.describe(about)
             work = partial(_with_exchange, record, text, turn_id, alternatives)
-            return self._save(self.run_turn(call_id, work), said)
+            return self._save(self._run(call_id, work), said)
 
         return until_fresh(attempt)
 
@@ -117,7 +119,7 @@ class CallService(Desk):
                     return Update.of(record)
             record.describe(about)
             work = partial(_with_turn, record, text, speaker, turn_id, alternatives)
-            return self._save(self.run_turn(call_id, work))
+            return self._save(self._run(call_id, work))
 
         return until_fresh(attempt)
 
@@ -127,6 +129,7 @@ class CallService(Desk):
         def attempt() -> Update:
             with transaction(self.engine) as connection:
                 record = load(connection, call_id)
+            self.catch_up()
             work(record)
             return self._save(record) if record.new_turns else Update.of(record)
 
@@ -139,7 +142,7 @@ class CallService(Desk):
         with transaction(self.engine) as connection:
             record = load(connection, call_id)
         work = partial(_with_turn, record, text, speaker, None, alternatives)
-        record = self.run_turn(call_id, work)
+        record = self._run(call_id, work)
         return Update.of(record, record.new_turns).result
 
     def start(
@@ -197,6 +200,11 @@ class CallService(Desk):
     def check(self) -> None:
         """Raises StorageError unless a turn could be stored now."""
         upkeep.probe(self.writes)
+
+    def _run(self, call_id: str, work: Callable[[], CallRecord]) -> CallRecord:
+        if (revision := self.catch_up()) is not None:
+            work = partial(having_caught_up, os.getpid(), self.url, revision, work)
+        return self.run_turn(call_id, work)
 
 
 def _with_turn(

@@ -12,6 +12,7 @@ from menpai.result import CallResult, Turn
 from menpai_db import records
 from menpai_db.database import Access, StaleWriteError, WriteQueue, default_url, open_database
 from menpai_db.followers import FOLLOWERS
+from menpai_db.pupil import Pupil
 from menpai_db.records import CallRecord
 
 _TRIES = 12
@@ -38,11 +39,24 @@ class Update(NamedTuple):
 
 class CallStore:
     def __init__(self, url: str | None = None, access: Access = "create") -> None:
-        self.engine = open_database(url or default_url(), access)
+        self.url = url or default_url()
+        self.engine = open_database(self.url, access)
         self.writes = WriteQueue(self.engine)
         self.followers = list(FOLLOWERS)
+        self._pupil: Pupil | None = None
+
+    def learn_from_edits(self) -> None:
+        """From now on, this process's list of places has what agents type on any server."""
+        self._pupil = self._pupil or Pupil(self.engine)
+        self.catch_up()
+
+    def catch_up(self) -> int | None:
+        """The revision of what agents have typed, or None if it is not learned from."""
+        return self._pupil.catch_up() if self._pupil else None
 
     def close(self) -> None:
+        if self._pupil:
+            self._pupil.close()
         self.engine.dispose()
 
     def _save(self, record: CallRecord, said: Sequence[Turn] = ()) -> Update:

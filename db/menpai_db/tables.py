@@ -175,3 +175,22 @@ quality = Table(
     Column("agent", String(LONGEST_ID), primary_key=True),
     *(Column(name, Integer, nullable=False) for name in COUNTS),
 )
+
+# The roads and estates that agents typed in a call.
+lessons = Table(
+    "lessons",
+    metadata,
+    Column("call_id", String(LONGEST_ID), primary_key=True),
+    # The clock's, when the row was last written.
+    Column("revision", Integer, nullable=False, index=True),
+    Column("places", JSON, nullable=False),
+)
+
+# One row, which counts the changes to `lessons`, and the erasures among them.
+lesson_clock = Table(
+    "lesson_clock",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("revision", Integer, nullable=False),
+    Column("erased", Integer, nullable=False),
+)

@@ -10,6 +10,7 @@ from sqlalchemy.engine import Connection, Engine
 
 from address_models.caches import forget
 from menpai_db.database import StorageError, WriteQueue, transaction
+from menpai_db.lessons import erase_lessons
 from menpai_db.listing import in_utc
 from menpai_db.review import keeping
 from menpai_db.tables import actions, addresses, calls, metadata, outbox, turns
@@ -64,6 +65,7 @@ def _erase(writes: WriteQueue, condition: Any) -> int:
 
 def _delete_calls(connection: Connection, call_ids: list[str]) -> None:
     keeping.forget(connection, call_ids)
+    erase_lessons(connection, call_ids)
     for column in outbox.c.call_id, turns.c.call_id, actions.c.call_id, calls.c.id:
         connection.execute(column.table.delete().where(column.in_(call_ids)))
 

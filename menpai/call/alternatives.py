@@ -53,7 +53,7 @@ def _chosen(mention: Mention, rivals: list[str]) -> Mention:
         numbers = [v for v in rivals if is_well_formed(v, label) and core(v) != core(value)]
         return replace(mention, rivals=tuple(numbers))
     names = [value, *rivals]
-    if known := [name for name in names if 1 in listed().resembling(name).values()]:
+    if known := [name for name in names if listed().has(name)]:
         return replace(mention, value=known[0], rivals=tuple(known[1:]))
     likeliest = max(rivals, key=lambda name: odds(value, name))
     best = likeliest if odds(value, likeliest) >= DECISIVE else value

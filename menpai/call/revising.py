@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from menpai.address import Address, Part
-from menpai.evidence import MOST_MENTIONS, NOTE, PLACE, Evidence, Mention
+from menpai.evidence import LISTED, MOST_MENTIONS, NOTE, PLACE, Evidence, Mention
 
 _MOST_REPEATS = 4
 
 
 def denied(evidence: Evidence, wrong: Sequence[Mention]) -> Evidence:
-    return tuple(replace(m, stance="denied") if m in wrong else m for m in evidence)
+    """Where the list of places had put a name is no evidence, until it is denied."""
+    guesses = [m for m in wrong if m.level in LISTED.values() and m not in evidence]
+    return tuple(replace(m, stance="denied") if m in wrong else m for m in (*evidence, *guesses))
 
 
 def confirmed(evidence: Evidence, address: Address, agreed: Sequence[Part]) -> Evidence:
@@ -35,7 +37,23 @@ def confirmed(evidence: Evidence, address: Address, agreed: Sequence[Part]) -> E
             kept += [
                 replace(m, label=part.label, value=part.value, **stance) for m in part.evidence
             ]
+    kept += [] if details else _agreed_guesses(agreed)
     return tuple(sorted(kept, key=lambda mention: mention.when))
+
+
+def _agreed_guesses(divisions: Sequence[Part]) -> list[Mention]:
+    """Those that the list of places supplied are as good as said, once agreed to on their own."""
+    names = [m for part in divisions for m in part.evidence if m.level in LISTED.values()]
+    return [
+        replace(
+            name, value=part.value, level=part.label, weight=1, stance="confirmed",
+            # They share the name's words, and must not be taken for a stretch of it.
+            start=-index - 1, end=-index, sources=name.words,
+        )
+        for name in names[:1]
+        for index, part in enumerate(reversed(divisions))
+        if part.value and part.doubted
+    ]  # fmt: skip
 
 
 def bounded(mentions: Sequence[Mention]) -> Evidence:

@@ -10,6 +10,11 @@ headers:
   kind: ['(地点|地名)?(类型|类别|种类|分类)', kind, type, category, label]
   aliases: ['(别名|别称|俗称|简称|曾用名|旧名|旧称|其他名称)\d?', 'alias(es)?\d?', 'othernames?', aka]
   code: ['(所[属在])?(行政)?区划(代码|编码|码)', '(行政区|区县|地区|区域|街道|乡镇)(代码|编码)', 代码, '(ad|division|district|town)?code']
+  seen: ['(出现)?次数', '(times)?seen', count]
+  typed: ['坐席录入(次数)?', '(times)?typed']
+  # Where an estate stands.
+  on_road: ['所[在属临](道?路|街路)(名称?)?', 'on(road|street)']
+  number: ['门牌(号码?)?', '(road|street)(no|number)']
   # From the top down.
   province: ['(所[属在])?省(份|级)?(名称?)?', 'province(name)?']
   city: ['(所[属在])?(城?市|地级?市|市级|省市)(名称?)?', 'city(name)?']

@@ -16,6 +16,7 @@ from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import LEVELS, Division, Form, gazetteer
 from menpai.gazetteer.zones import is_in_table, is_zone, zone_places
 from menpai.language import cue
+from menpai.numbers import DEFAULT_SUFFIXES
 
 Edges = tuple[int, int]
 
@@ -70,10 +71,13 @@ def find_places(heard: str, text: str, spans: Sequence[Span]) -> list[Mention]:
 
 def listed_places(names: Sequence[Mention]) -> list[Mention]:
     """Roads and estates that the deployment's own list can locate. They claim no division."""
+    unnamed = (PLACE, *LEVELS, *DEFAULT_SUFFIXES)
     return [
-        replace(name, label=PLACE, level=LISTED, weight=_IN_A_ZONE_NAME)
+        replace(
+            name, label=PLACE, level=LISTED.get(name.label, LISTED[None]), weight=_IN_A_ZONE_NAME
+        )
         for name in names
-        if name.label not in (PLACE, *LEVELS) and listed().resembling(name.value)
+        if name.label not in unnamed and listed()
     ]
 
 

@@ -12,7 +12,9 @@ from typing import NamedTuple
 from address_models.caches import brief_cache
 from menpai.evidence import LISTED, ZONE, Mention
 from menpai.gazetteer.codes import code_of
-from menpai.gazetteer.listed import listed
+from menpai.gazetteer.listed import Listed, listed
+from menpai.gazetteer.locating import locate
+from menpai.gazetteer.recognising import Around
 from menpai.gazetteer.region import Region, home_region, touches
 from menpai.gazetteer.sounds import resembling
 from menpai.gazetteer.table import Division, Form, gazetteer
@@ -87,12 +89,50 @@ class Resolution:
         return [r for path in self.paths for found in path.readings.values() for r in found]
 
 
-# One turn derives its address several times, and most turns name no new place.
-@brief_cache(256)
 def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Resolution:
     """`region` is the deployment's, unless a call has its own."""
-    region = home_region() if region is None else region
+    places = listed()
+    return _resolve(mentions, home_region() if region is None else region, places)
+
+
+# One turn derives its address several times, and most turns name no new place.
+@brief_cache(256)
+def _resolve(mentions: tuple[Mention, ...], region: Region, places: Listed) -> Resolution:
     readings = _within_the_city_said([r for m in mentions for r in _exact(m)])
+    resolution = _with_the_misheard(mentions, readings, region)
+    if located := _located(mentions, resolution, region, places):
+        resolution = _with_the_misheard(mentions, readings + located, region)
+    return Resolution(_filled(resolution.paths, region), resolution.unexplained, mentions, region)
+
+
+def _located(
+    mentions: Sequence[Mention], said: Resolution, region: Region, places: Listed
+) -> list[Reading]:
+    """The list only narrows down what was said. With nothing said, the region comes first."""
+    names = [mention for mention in mentions if mention.level in LISTED.values()]
+    denied = {name.value for name in names if name.stance == "denied"}
+    names = [name for name in names if name.value not in denied]
+    is_said = any(r.mention.is_claim or r.form is Form.ZONE for r in said.readings)
+    leaves = [path.leaf for path in _filled(said.paths, region)] if is_said else region
+    road = next((name.value for name in names if name.level == LISTED["road"]), None)
+    estate = next((name.value for name in names if name.level == LISTED["poi"]), None)
+    exact = {name.value for name in names if name.is_exact}
+    for within in [leaves] if is_said or not region else [leaves, ()]:
+        around = Around(within, road, None, estate)
+        if readings := [
+            _reading(name, division, Form.LISTED, likeness)
+            for name in names
+            for division, likeness in locate(
+                places, name.value, around, name.value in exact
+            ).items()
+        ]:
+            return readings
+    return []
+
+
+def _with_the_misheard(
+    mentions: Sequence[Mention], readings: list[Reading], region: Region
+) -> Resolution:
     resolution = _choose(mentions, readings, region)
     near: list[Division] | None = None
     # A misheard county that is put right may bring its misheard town within reach.
@@ -104,7 +144,7 @@ def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Reso
         ):
             by_sound = [reading for mention in mentions for reading in _by_sound(mention, near)]
             resolution = _choose(mentions, readings + by_sound, region)
-    return Resolution(_filled(resolution.paths, region), resolution.unexplained, mentions, region)
+    return resolution
 
 
 def _within_the_city_said(readings: list[Reading]) -> list[Reading]:
@@ -187,11 +227,8 @@ def _exact(mention: Mention) -> list[Reading]:
     if mention.level == ZONE:
         places = zone_places(mention.value).items()
         return [_reading(mention, division, Form.ZONE, sure) for division, sure in places]
-    if mention.level == LISTED:
-        entries = listed().resembling(mention.value)
-        return [
-            _reading(mention, e.place, Form.LISTED, likeness) for e, likeness in entries.items()
-        ]
+    if mention.level in LISTED.values():
+        return []
     named = gazetteer().named(mention.value)
     in_use = any(form is Form.FULL and d.level != "town" for d, form in named.items())
     readings = [
@@ -212,7 +249,7 @@ def _exact(mention: Mention) -> list[Reading]:
 
 def _by_sound(mention: Mention, near: Sequence[Division]) -> list[Reading]:
     if (
-        mention.level in (None, LISTED, ZONE)
+        mention.level in (None, ZONE, *LISTED.values())
         or mention.stance == "edited"
         or len(mention.value) < 2
     ):

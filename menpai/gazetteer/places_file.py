@@ -1,6 +1,7 @@
 """Reading a deployment's own roads, estates and aliases from CSV or Excel."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -10,48 +11,43 @@ from typing import Any
 import msgspec
 
 from menpai.characters import fold
-from menpai.gazetteer.entry import Entry
+from menpai.gazetteer.entry import DIVISION, Entry, is_in_one_county
 from menpai.gazetteer.stated import stated_division
 from menpai.gazetteer.table import Division, Form, gazetteer
 from menpai.io.files import read_file
 from menpai.io.tables.reading import Table, grids, header_key, tables
 from menpai.io.tables.rows import Row
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
+from menpai.numbers import standard_number
 
 _NAMES = ("name", "road", "poi", "community")
 _DIVISIONS = ("province", "city", "division", "district", "town")
 _BETWEEN_ALIASES = re.compile(r"[、,，;；|｜/／\r\n]|(?<![\0-\x7f])\s+(?![\0-\x7f])")
 # Spreadsheets hold these where there is nothing to say.
 _NOTHING = re.compile(r"[-—–/\\]*|无|暂无|n/?a|null|none|nan", re.IGNORECASE)
-# The label of an entry that only gives aliases to its division.
-_DIVISION = "division"
+# These say more of a place. A cell that makes no sense as one of them counts as empty.
+_FACTS = ("seen", "typed", "on_road", "number")
+_COUNT = re.compile(r"(\d{1,9})(?:\.0+)?次?")
 
 # By the kind of column, a row's cells that are filled.
 Cells = dict[str, list[str]]
 
 
-def read_places(path: Path) -> list[Entry]:
-    """A division's own aliases go to the gazetteer, once the whole file has proved sound."""
+def read_places(path: Path) -> Iterator[Entry]:
+    """An entry for each name of each row. One that is a division's own has the label DIVISION."""
     file = read_file(path)
     if not (found := tables(grids(file), _rate)):
         raise InputError(
             f"{file.name}: no header with a column of names (名称, name) "
             "and one of divisions (区划, 区县, division, district)"
         )
-    aliases: dict[tuple[str, str, Division], dict[str, None]] = {}
     for table in found:
-        for name, label, place, others in _entries(table):
-            aliases.setdefault((name, label, place), {}).update(dict.fromkeys(others))
-    entries = [Entry(*key, tuple(others)) for key, others in aliases.items()]
-    for entry in entries:
-        for alias in entry.aliases if entry.label == _DIVISION else ():
-            gazetteer().add_alias(alias, entry.place)
-    return [entry for entry in entries if entry.label != _DIVISION]
+        yield from _entries(table)
 
 
 def _rate(header: list[str]) -> int:
     """A known word that stands alone in its row is a title, or a note."""
-    kinds = set(map(_column_kind, header)) - {None}
+    kinds = set(map(_column_kind, header)) - {None, *_FACTS}
     return len(kinds) if sum(map(bool, header)) > 1 else 0
 
 
@@ -72,11 +68,12 @@ def _entries(table: Table) -> Iterator[Entry]:
 
 
 def _cells(row: Row, kinds: Sequence[str | None]) -> Cells:
-    cells: Cells = {kind: [] for kind in _words()["headers"]}
+    cells: Cells = defaultdict(list)
     for column, kind in enumerate(kinds):
         if kind and (fault := row.fault_in(column)):
-            raise InputError(fault)
-        if kind and not _NOTHING.fullmatch(text := row.text(column)):
+            if kind not in _FACTS:
+                raise InputError(fault)
+        elif kind and (text := row.text(column)) and not _NOTHING.fullmatch(text):
             cells[kind].append(fold(text))
     return cells
 
@@ -86,7 +83,7 @@ def _in_row(cells: Cells) -> Iterator[Entry]:
     listed = (alias for cell in cells["aliases"] for alias in _BETWEEN_ALIASES.split(cell))
     aliases = tuple(_name(alias) for alias in listed if alias.strip())
     if not (names or aliases):
-        if any(cells.values()):
+        if any(filled for kind, filled in cells.items() if kind not in _FACTS):
             raise InputError("the row has neither a name nor an alias")
         return
     if aliases and names[1:]:
@@ -94,22 +91,41 @@ def _in_row(cells: Cells) -> Iterator[Entry]:
     written = " ".join(cell for kind in _DIVISIONS for cell in cells[kind])
     code = next(iter(sorted(cells["code"], key=len, reverse=True)), "")
     stated = _kind(cells["kind"][0]) if cells["kind"] else None
-    if not names and stated not in (None, _DIVISION):
+    if not names and stated not in (None, DIVISION):
         raise InputError(f"the row has the alias {aliases[0]}, and no name")
-    if not names or (stated == _DIVISION and not names[1:]):
+    if not names or (stated == DIVISION and not names[1:]):
         place = stated_division(" ".join([written, *(name for name, _ in names)]), code)
-        yield Entry(place.name, _DIVISION, place, aliases)
+        yield Entry(place.name, DIVISION, place, aliases)
         return
     place = stated_division(written, code)
+    seen, typed = _count(cells["seen"]), _count(cells["typed"]) or 0
+    # An order book also knows names whose city alone was written.
+    is_city_enough = seen is not None and (place.parent or place.is_own_city)
     for name, column in names:
         label = stated if column == "name" else column
         if not label and (itself := _division_called(name, place)):
-            yield Entry(itself.name, _DIVISION, itself, aliases)
-        elif any(child.level != "town" for child in place.children):
+            yield Entry(itself.name, DIVISION, itself, aliases)
+        elif not (is_city_enough or is_in_one_county(place)):
             raise InputError(f"{name} needs a district or a town, and has only {place.full_name}")
         else:
+            label = label or _first_of("endings", name) or "poi"
             others = tuple(alias for alias in aliases if alias != name)
-            yield Entry(name, label or _first_of("endings", name) or "poi", place, others)
+            site = _site(cells) if label == "poi" else ()
+            yield Entry(name, label, place, others, seen, typed, *site)
+
+
+def _count(cells: list[str]) -> int | None:
+    found = _COUNT.fullmatch(re.sub(r"[,，\s]", "", cells[0])) if cells else None
+    return int(found[1]) if found else None
+
+
+def _site(cells: Cells) -> tuple[str | None, str | None]:
+    """An estate's road, and its number there."""
+    road, number = (
+        "".join(found[0].split()) if found and len(found[0]) <= LONGEST_ADDRESS else None
+        for found in (cells["on_road"] or cells["road"], cells["number"])
+    )
+    return road, standard_number(number, "roadno") if road and number else None
 
 
 def _division_called(name: str, place: Division) -> Division | None:
@@ -138,13 +154,17 @@ def _column_kind(title: str) -> str | None:
 
 
 def _first_of(section: str, text: str) -> str | None:
-    lists = _words()[section].items()
-    return next((key for key, entries in lists if re.fullmatch("|".join(entries), text)), None)
+    return next((key for key, pattern in _patterns(section) if pattern.fullmatch(text)), None)
+
+
+@cache
+def _patterns(section: str) -> list[tuple[str, re.Pattern[str]]]:
+    return [(key, re.compile("|".join(entries))) for key, entries in _words()[section].items()]
 
 
 def _is_total(row: Row) -> bool:
-    first = header_key(next(filter(None, row.texts()), ""))
-    return bool(re.fullmatch("|".join(_words()["totals"]), first))
+    first = next(filter(None, map(row.text, range(len(row.cells)))), "")
+    return bool(re.fullmatch("|".join(_words()["totals"]), header_key(first)))
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
 from importlib.resources import files
@@ -80,6 +80,7 @@ class Gazetteer:
         # Towns are nine tenths of the table, so a name of theirs is indexed when first looked up.
         self._towns: dict[str, list[Division]] = defaultdict(list)
         self._looked_up: dict[str, Named] = {}
+        self._aliases: dict[str, Named] = {}
         self.gainers: dict[str, list[Division]] = defaultdict(list)
         last = Division("", "", "", None)
         children: list[Division] = []
@@ -109,16 +110,23 @@ class Gazetteer:
             for text in {old, names.stem(old)}:
                 self.gainers[text].append(division)
 
-    def add_alias(self, alias: str, division: Division) -> None:
-        self._named[alias][division] = Form.FULL
-        self._looked_up.pop(alias, None)
-        self._longest[alias[:2]] = max(len(alias), self._longest.get(alias[:2], 0))
+    def set_aliases(self, pairs: Iterable[tuple[str, Division]]) -> None:
+        """A deployment's own names for divisions, in place of those that it gave before."""
+        aliases: dict[str, Named] = {}
+        for alias, division in pairs:
+            aliases.setdefault(alias, {})[division] = Form.FULL
+            self._longest[alias[:2]] = max(len(alias), self._longest.get(alias[:2], 0))
+        self._aliases = aliases
 
     @property
     def names(self) -> set[str]:
         return {text for division in self.divisions for text, _ in _forms(division)}
 
     def named(self, text: str) -> Named:
+        named = self._officially_named(text)
+        return named | own if (own := self._aliases.get(text)) else named
+
+    def _officially_named(self, text: str) -> Named:
         if (known := self._looked_up.get(text)) is not None:
             return known
         named = dict(self._named.get(text, ()))
@@ -139,7 +147,7 @@ class Gazetteer:
                 continue
             ends = set()
             for end in range(start + 2, min(start + longest, len(text)) + 1):
-                if (name := text[start:end]) in self._named:
+                if (name := text[start:end]) in self._named or name in self._aliases:
                     ends.add(end)
                 if name in self._towns:
                     suffixes = (suffix.match(text, end) for suffix in names.TOWN_SUFFIXES)

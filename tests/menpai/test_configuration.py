@@ -4,28 +4,10 @@ from pathlib import Path
 import pytest
 
 import menpai
-from menpai import language
-from menpai.configuration import configuration
-from menpai.gazetteer import listed, paths
 from menpai.provenance import provenance
 
 PLACES = "名称,区划,别名\n翠竹苑,杭州市余杭区,翠竹小区\n荆长大道,杭州市余杭区,\n"
 RELEASES = Path(__file__).with_name("releases")
-CACHED = (configuration, language.lines, listed.listed, paths.resolve)
-
-
-@pytest.fixture
-def configure(tmp_path, monkeypatch):
-    def write(settings, **files):
-        for name, text in {"menpai": settings, **files}.items():
-            (tmp_path / f"{name}.{'csv' if name == 'places' else 'yaml'}").write_text(text, "utf-8")
-        monkeypatch.setenv("MENPAI_CONFIG", str(tmp_path / "menpai.yaml"))
-        for function in CACHED:
-            function.cache_clear()
-
-    yield write
-    for function in CACHED:
-        function.cache_clear()
 
 
 def heard(*turns):

@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,9 +9,7 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 from menpai import InputError
-from menpai.gazetteer import places_file, stated
 from menpai.gazetteer.places_file import read_places
-from menpai.gazetteer.table import gazetteer
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "places.csv"
 YUHANG = "浙江省杭州市余杭区"
@@ -20,25 +17,13 @@ WUCHANG = f"{YUHANG}五常街道"
 TWO = [("文一西路", "road", YUHANG, ()), ("翠竹苑", "poi", WUCHANG, ("翠竹小区", "翠竹家园"))]
 
 
-@pytest.fixture(scope="module", autouse=True)
-def own_gazetteer():
-    """Aliases stay in the gazetteer that they are given to, so other tests must not share it."""
-    own = cache(gazetteer.__wrapped__)
-    with pytest.MonkeyPatch.context() as patch:
-        for module in (places_file, stated):
-            patch.setattr(module, "gazetteer", own)
-        forget_divisions()
-        yield own()
-    forget_divisions()
-
-
-def forget_divisions():
-    stated._by_code.cache_clear()
-    stated.stated_division.cache_clear()
-
-
 def entries(path):
-    return [(e.name, e.label, e.place.full_name, e.aliases) for e in read_places(path)]
+    merged = {}
+    for entry in read_places(path):
+        merged.setdefault((entry.name, entry.label, entry.place.full_name), []).extend(
+            entry.aliases
+        )
+    return [(*key, tuple(aliases)) for key, aliases in merged.items()]
 
 
 @pytest.fixture(scope="module")
@@ -52,15 +37,15 @@ def read(tmp_path_factory):
     return read
 
 
-def test_the_example(own_gazetteer):
+def test_the_example():
     assert entries(EXAMPLE) == [
         ("文一西路", "road", YUHANG, ()),
         ("文一西路", "road", "浙江省杭州市西湖区", ()),
         ("青禾路", "road", "湖南省长沙市岳麓区", ()),
         ("翠竹苑", "poi", WUCHANG, ("翠竹小区", "翠竹家园")),
         ("枫林村", "community", "湖南省长沙市望城区", ()),
+        ("余杭区", "division", YUHANG, ("未来科技城",)),
     ]
-    assert [d.full_name for d in own_gazetteer.named("未来科技城")] == [YUHANG]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
@@ -132,9 +117,8 @@ def test_divisions_as_lists_write_them(read, written, code, full_name):
     ("row", "alias"),
     [(",余杭区,,甲城", "甲城"), ("余杭区,杭州市,,乙城", "乙城"), ("余杭,,区划,丙城", "丙城")],
 )
-def test_a_division_takes_an_alias(read, own_gazetteer, row, alias):
-    assert read(f"名称,区划,类型,别名\n{row}") == []
-    assert [d.full_name for d in own_gazetteer.named(alias)] == [YUHANG]
+def test_a_division_takes_an_alias(read, row, alias):
+    assert read(f"名称,区划,类型,别名\n{row}") == [("余杭区", "division", YUHANG, (alias,))]
 
 
 @pytest.mark.parametrize(
@@ -157,10 +141,9 @@ def test_a_division_takes_an_alias(read, own_gazetteer, row, alias):
         (f"{'路' * 201},余杭区", "the limit is 200"),
     ],
 )
-def test_a_bad_row_is_named_and_nothing_is_taken(read, own_gazetteer, row, cause):
+def test_a_bad_row_is_named(read, row, cause):
     with pytest.raises(InputError, match=f"places.csv, line 3: .*{cause}"):
         read(f"名称,区划,代码,类型,别名\n,余杭区,,,丁城\n{row}\n")
-    assert not own_gazetteer.named("丁城")
 
 
 @pytest.mark.parametrize(
@@ -197,9 +180,30 @@ def test_the_settings_name_the_file_and_only_then_are_tables_imported(tmp_path):
     (settings := tmp_path / "menpai.yaml").write_text("places: places.csv")
     program = (
         "import sys, menpai_cli.main; from menpai.gazetteer.listed import listed;"
-        "print(len(listed().entries), 'menpai.io.tables.reading' in sys.modules)"
+        "print(len(listed().entries('文一西路')), 'menpai.io.tables.reading' in sys.modules)"
     )
-    for name, printed in (("", "0 False"), (str(settings), "5 True")):
+    for name, printed in (("", "0 False"), (str(settings), "2 True")):
         env = {**os.environ, "MENPAI_CONFIG": name}
         done = subprocess.run([sys.executable, "-c", program], env=env, capture_output=True)
         assert done.stdout.decode().strip() == printed
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ('出现次数,坐席录入\n翠竹苑,余杭区,"1,234",2.0', (1234, 2, None, None)),
+        ("次数,所在道路,门牌号\n翠竹苑,余杭区,１２,文一西路,969", (12, 0, "文一西路", "969号")),
+        ("道路,门牌号码\n翠竹苑,余杭区,文一西路,九百六十九号", (None, 0, "文一西路", "969号")),
+        # The first release passed over these columns, whatever they held.
+        ("count,门牌号\n翠竹苑,余杭区,很多,1-99号", (None, 0, None, None)),
+    ],
+)
+def test_counts_and_an_estates_road(tmp_path, text, facts):
+    (path := tmp_path / "places.csv").write_text(f"小区,区划,{text}", "utf-8")
+    assert [e[4:] for e in read_places(path) if e.label == "poi"] == [facts]
+
+
+def test_only_a_counted_row_may_stand_under_a_city(read):
+    assert read("名称,区划,出现次数\n青禾路,杭州市,3") == [("青禾路", "road", "浙江省杭州市", ())]
+    with pytest.raises(InputError, match="needs a district"):
+        read("名称,区划,出现次数\n青禾路,浙江省,3")

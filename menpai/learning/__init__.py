@@ -1,0 +1,1 @@
+"""Learning a places file from the addresses of orders and of calls."""

@@ -3,12 +3,18 @@
 // A recogniser may stop in mid-sentence.
 const PREVIEW_MS = 10_000;
 
+// What is drawn in a call's place while it may not be shown.
+export const NO_CALL = {
+  result: { verdict: "none", address: {}, fields: {}, doubts: [], missing: [], other_addresses: [] },
+  turns: [], previews: new Map(), forecast: null,
+};
+
 export class Call {
   result = null;
   turns = [];
   // What each speaker is saying now, the latest last.
   previews = new Map();
-  #version = -1;
+  version = -1;
   #onExpiry;
 
   constructor(onExpiry) {
@@ -30,12 +36,12 @@ export class Call {
       this.turns.push(turn);
       this.previews.delete(turn.speaker);
     }
-    if (frame.version !== this.#version) {
+    if (frame.version !== this.version) {
       // The words are still being said, but the address that they foretold is out of date.
       this.previews.forEach((preview) => (preview.stale = true));
     }
     this.result = result;
-    this.#version = frame.version;
+    this.version = frame.version;
     return true;
   }
 

@@ -12,6 +12,12 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// scrollIntoView would move the host's page as well.
+export function scrollTo(node, box) {
+  const [inner, outer] = [node.getBoundingClientRect(), box.getBoundingClientRect()];
+  box.scrollTop += Math.min(inner.top - outer.top, Math.max(0, Math.ceil(inner.bottom - outer.bottom)));
+}
+
 // Writing the same text again would drop a selection, and make a screen reader repeat it.
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;

@@ -10,21 +10,28 @@ export class Editor {
   field;
   #result;
   #edits;
+  // What changes while the box is open was not what the agent set out to change.
+  #basis;
   #onClose;
   #original;
+  #lastValue;
   #input;
   #suggestions;
   #hint = element("p", { className: "hint", role: "status" });
+  #note = element("p", { className: "note", role: "status" });
 
   constructor(field, result, edits, onClose) {
     this.field = field;
     this.#result = result;
     this.#edits = edits;
+    this.#basis = edits.basis;
     this.#onClose = onClose;
-    this.#original = edits.waitingFor(field)?.value ?? valueOf(result, field);
+    this.#lastValue = valueOf(result, field);
+    this.#original = edits.waitingFor(field)?.value ?? this.#lastValue;
     this.#input = element("input", {
       id: "typed", maxLength: LONGEST_VALUE, autocomplete: "off", spellcheck: false,
       placeholder: LEVELS.includes(field) ? "汉字、拼音或首字母" : "",
+      inputMode: field === "phone" ? "tel" : "text",
       onkeydown: (event) => this.#onKey(event),
       oninput: () => {
         setText(this.#hint, "");
@@ -32,9 +39,12 @@ export class Editor {
       },
     });
     const label = element("label", { className: "label", htmlFor: "typed" }, FIELDS[field]);
-    this.node = element("div", { className: "editor" }, label, this.#input, this.#hint);
+    this.node = element("div", { className: "editor" }, label, this.#input, this.#hint, this.#note);
     if (LEVELS.includes(field)) {
-      this.#suggestions = new Suggestions(this.#input, (place) => this.#pick(place));
+      this.#suggestions = new Suggestions(this.#input, {
+        onPick: (place) => this.#pick(place),
+        onNote: (text) => setText(this.#note, text),
+      });
     }
     this.node.append(this.#buttons(), this.#suggestions?.node ?? "");
   }
@@ -54,29 +64,49 @@ export class Editor {
 
   follow(result) {
     const value = valueOf(result, this.field);
-    if (value && value !== valueOf(this.#result, this.field)) {
+    if (value && value !== this.#lastValue) {
       setText(this.#hint, `这一项刚变成了“${value}”`);
+      this.#lastValue = value;
     }
     this.#result = result;
   }
 
-  leave() {
-    const typed = this.#input.value.trim() !== this.#original && !this.#isPinyin();
-    if (typed) this.#save();
-    else this.#close();
-    return typed;
+  get isSearching() {
+    return this.#suggestions?.isSearching ?? false;
   }
 
-  // Letters in a division's box are a search, and no name.
-  #isPinyin() {
-    return LEVELS.includes(this.field) && /[a-z]/i.test(this.#input.value.normalize("NFKC"));
+  // Saves what was typed or highlighted. The box stays open if that names no one place.
+  async settle() {
+    if (this.#isUntouched()) this.#close();
+    else await this.#submit();
+  }
+
+  // The same at once, for when the agent has moved on. A search that found nothing is dropped.
+  leave() {
+    if (this.#isUntouched() || !this.#save()) this.#close();
+  }
+
+  get #typed() {
+    return this.#input.value.trim();
+  }
+
+  #isUntouched() {
+    return this.#typed === this.#original && !this.#suggestions?.highlighted;
+  }
+
+  // Letters in a division's box are a search, and no name. So are characters that fit several
+  // places or a far one, except in a town's: the gazetteer does not have every town.
+  #isSearch() {
+    if (!this.#suggestions || !this.#typed || this.#typed === this.#original) return false;
+    const fitsSome = !this.isSearching && this.#suggestions.places.length > 0;
+    return /[a-z]/i.test(this.#typed.normalize("NFKC")) || (fitsSome && this.field !== "town");
   }
 
   #buttons() {
     const button = (text, onclick, className = "") => element("button", { onclick, className }, text);
     const buttons = [button("保存", () => this.#submit(), "primary"), button("取消", () => this.#close())];
-    if (this.#edits.held(this.field) !== null) {
-      buttons.push(button("恢复识别结果", () => this.#finish(null), "link"));
+    if (this.#edits.holds(this.field)) {
+      buttons.push(button("恢复识别结果", () => this.#finish({ value: null }), "link"));
     }
     return element("div", { className: "buttons" }, ...buttons);
   }
@@ -84,13 +114,13 @@ export class Editor {
   #suggest(typed) {
     const above = LEVELS.slice(0, LEVELS.indexOf(this.field));
     const within = above.map((level) => valueOf(this.#result, level)).filter(Boolean);
-    this.#suggestions?.ask(this.field, typed, within);
+    this.#suggestions?.ask(this.field, typed, [...new Set(within)]);
   }
 
   #onKey(event) {
     // While an input method composes, Enter and the arrows are its own.
-    if (event.isComposing || event.keyCode === 229) return;
-    if (event.key === "Enter") this.#submit();
+    if (event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Enter") event.repeat || this.#submit();
     else if (event.key === "Escape") this.#close();
     else if (event.key === "ArrowDown") this.#suggestions?.move(1);
     else if (event.key === "ArrowUp") this.#suggestions?.move(-1);
@@ -101,29 +131,32 @@ export class Editor {
 
   async #submit() {
     // A quick typist's Enter comes before the suggestions do.
-    const place = await this.#suggestions?.chosen();
-    if (!this.node.isConnected) return;
-    if (place) this.#pick(place);
-    else if (this.#isPinyin()) setText(this.#hint, "请从建议里选一个，或者输入汉字");
-    else this.#save();
+    if (this.#suggestions) await this.#suggestions.settled();
+    if (!this.node.isConnected || this.#save()) return;
+    const hasChoice = this.#suggestions.places.length > 0;
+    setText(this.#hint, hasChoice ? "请用 ↓ 键或鼠标选一个" : "没有这样拼的地名，请输入汉字");
+    this.focus();
   }
 
+  // False if the box holds a search, with nothing picked.
   #save() {
-    const value = this.#input.value.trim();
+    const [value, place] = [this.#typed, this.#suggestions?.highlighted];
+    if (!place && this.#isSearch()) return false;
     const unchanged = value === this.#original && value === valueOf(this.#result, this.field);
+    if (place) this.#pick(place);
     // Saving a doubted value as it is settles the doubt.
-    if (unchanged && !(value && this.#result.fields[this.field]?.doubted)) this.#close();
-    else this.#finish(value);
+    else if (unchanged && !(value && this.#result.fields[this.field]?.doubted)) this.#close();
+    else this.#finish({ value });
+    return true;
   }
 
-  #finish(value) {
-    this.#close();
-    this.#edits.change(this.field, value);
+  #pick({ name, code }) {
+    this.#finish({ value: name, code });
   }
 
-  #pick(place) {
+  #finish(change) {
     this.#close();
-    this.#edits.choose(this.field, place);
+    this.#edits.make(this.field, change, this.#basis);
   }
 
   #close() {

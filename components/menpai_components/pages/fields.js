@@ -1,6 +1,6 @@
 // The list of fields: which rows show, which is selected, and which is being edited.
 
-import { byId } from "./dom.js";
+import { byId, scrollTo } from "./dom.js";
 import { Editor } from "./editor.js";
 import { FIELDS, valueOf } from "./names.js";
 import { Row } from "./row.js";
@@ -16,6 +16,8 @@ export class Fields {
   #seen = new Set(ALWAYS);
   #showsAll = false;
   #editor = null;
+  // The conflicts that have been brought into view.
+  #shownConflicts = new Set();
   #edits;
   #onChange;
   #result;
@@ -24,9 +26,9 @@ export class Fields {
     this.#edits = edits;
     this.#onChange = onChange;
     const actions = {
-      select: (field) => (this.#isBlank(field) ? this.open(field) : this.select(field)),
+      select: (field) => (valueOf(this.#result, field) ? this.select(field) : this.open(field)),
       open: (field) => this.open(field),
-      edit: (field, value) => edits.change(field, value),
+      edit: (field, change) => edits.make(field, change),
     };
     for (const field of Object.keys(FIELDS)) {
       const row = new Row(field, actions);
@@ -41,6 +43,14 @@ export class Fields {
       byId("more").textContent = this.#showsAll ? "－ 收起空字段" : "＋ 其他字段";
       onChange();
     };
+    addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !event.target.matches?.("input")) this.select(null);
+    });
+    // When the frame is given the focus, the keys work at once.
+    addEventListener("focus", () => {
+      if (document.activeElement !== document.body) return;
+      this.#rows.get(this.selection.field)?.button.focus({ preventScroll: true });
+    });
   }
 
   show(result, forecast) {
@@ -49,12 +59,15 @@ export class Fields {
     for (const [field, row] of this.#rows) {
       const waiting = this.#edits.waitingFor(field);
       row.show(result, forecast, waiting);
-      const inUse = waiting || field === this.#editor?.field || field === result.question?.field;
-      if (inUse || !this.#isBlank(field)) this.#seen.add(field);
+      const isWanted = field === result.question?.field || result.missing.includes(field);
+      const inUse = waiting || field === this.#editor?.field || result.fields[field];
+      if (isWanted || inUse || valueOf(result, field)) this.#seen.add(field);
       row.node.hidden = !this.#showsAll && !this.#seen.has(field);
       row.node.classList.toggle("selected", field === this.selection.field);
       row.button.tabIndex = field === (this.selection.field ?? ALWAYS[0]) ? 0 : -1;
     }
+    // Never from under a box that is being typed in.
+    if (!this.#editor) this.#revealConflicts();
   }
 
   select(field) {
@@ -62,14 +75,29 @@ export class Fields {
     this.#onChange();
   }
 
+  // Selects a field, and brings its row into view and under the keys.
+  visit(field) {
+    this.select(field);
+    const row = this.#rows.get(field);
+    scrollTo(row.node, byId("details"));
+    if (document.hasFocus()) row.button.focus({ preventScroll: true });
+  }
+
+  // The first that is doubted, or else missing.
+  selectFirstOpen() {
+    const { doubts, missing } = this.#result;
+    this.visit([...doubts.map(({ field }) => field), ...missing, ALWAYS[0]].find((key) => key in FIELDS));
+  }
+
   open(field, draft, fault) {
     if (field === this.#editor?.field && draft === undefined) return this.#editor.focus();
-    this.finishEditing();
+    this.#editor?.leave();
     const row = this.#rows.get(field);
     this.#editor = new Editor(field, this.#result, this.#edits, () => {
       this.#editor = null;
       row.node.classList.remove("editing");
       row.button.focus();
+      this.#onChange();
     });
     row.node.classList.add("editing");
     row.node.prepend(this.#editor.node);
@@ -81,13 +109,21 @@ export class Fields {
     return this.#editor !== null;
   }
 
-  // What was typed is saved, never dropped. True if there was anything.
-  finishEditing() {
-    return this.#editor?.leave() ?? false;
+  get isSearching() {
+    return this.#editor?.isSearching ?? false;
   }
 
-  #isBlank(field) {
-    return !valueOf(this.#result, field) && !this.#result.fields[field];
+  // Saves what is in the open box. False if the agent has yet to pick a place there.
+  async settle() {
+    await this.#editor?.settle();
+    return !this.#editor;
+  }
+
+  #revealConflicts() {
+    const rows = [...this.#rows.values()].filter((row) => row.conflict);
+    const fresh = rows.find((row) => !this.#shownConflicts.has(row.conflict));
+    if (fresh) scrollTo(fresh.node, byId("details"));
+    this.#shownConflicts = new Set(rows.map((row) => row.conflict));
   }
 
   #onKey(event, field) {
@@ -99,7 +135,9 @@ export class Fields {
       this.#rows.get(next).button.focus();
       this.select(next);
     } else if (["Enter", "F2"].includes(event.key)) {
-      this.open(field);
+      if (!event.repeat) this.open(field);
+    } else if (/^[1-9]$/.test(event.key)) {
+      if (!event.repeat) this.#rows.get(field).press(event.key - 1);
     } else {
       return;
     }

@@ -1,7 +1,8 @@
 // A socket that reconnects by itself, and sends each frame until it is answered.
 // The server applies an id once, so sending again is safe.
 
-import { fetchJson, serverUrl } from "./server.js";
+import { fetchJson, hasTokenExpired, serverUrl } from "./server.js";
+import { recall, remember } from "./storage.js";
 
 const RETRY_MS = [300, 1000, 2000, 3000];
 const PATIENCE_MS = 10_000;
@@ -10,8 +11,10 @@ const TRY_AGAIN = ["unavailable", "rate_limited"];
 export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 export class Link {
-  // "connecting", "online", "offline", "closed", or the error code that closed the call for good.
+  // "connecting", "online", "offline", "closed", or the code of the error that turned it away.
   state = "connecting";
+  // {cause}, from when the token is found wanting until the server lets the page in again.
+  refusal = null;
   waiting;
   #path;
   #listener;
@@ -26,7 +29,7 @@ export class Link {
   constructor(route, callId, listener) {
     this.#path = `${route}/${encodeURIComponent(callId)}`;
     this.#listener = listener;
-    this.waiting = this.#load();
+    this.waiting = recall(this.#path) ?? [];
     addEventListener("offline", () => this.reconnect());
     this.#connect();
   }
@@ -47,13 +50,25 @@ export class Link {
 
   reconnect() {
     if (!["connecting", "online", "offline"].includes(this.state)) return;
+    if (hasTokenExpired()) this.refusal ??= { cause: "expired" };
     this.#close("offline");
-    const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
-    this.#retry = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
+    this.#connectSoon();
+  }
+
+  // With a new token. A host that answers each refusal with another bad one is slowed down.
+  renew() {
+    this.#close("connecting");
+    if (this.refusal) this.#connectSoon();
+    else this.#connect();
   }
 
   hangUp() {
     this.#close("closed");
+  }
+
+  #connectSoon() {
+    const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
+    this.#retry = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
   }
 
   #connect() {
@@ -102,9 +117,11 @@ export class Link {
   #receive(frame) {
     const opening = this.state !== "online";
     const failed = frame.type === "error";
-    if (opening && failed) {
-      return ["refused", "forbidden"].includes(frame.code) ? this.#close(frame.code) : this.reconnect();
+    if (failed && frame.code === "forbidden" && !frame.id) {
+      this.refusal = { cause: frame.cause ?? "invalid" };
+      return this.#close(frame.code);
     }
+    if (opening && failed) return frame.code === "refused" ? this.#close(frame.code) : this.reconnect();
     this.#watchQuiet();
     const sent = frame.id && this.waiting[0]?.id === frame.id ? this.waiting[0] : undefined;
     if (opening || sent) clearTimeout(this.#watchdog);
@@ -116,27 +133,14 @@ export class Link {
       this.waiting.shift();
       this.#save();
     }
-    this.state = "online";
+    [this.state, this.refusal] = ["online", null];
     this.#failures = 0;
     this.#listener.onFrame(frame, sent, opening);
     if (opening || sent) this.#sendFirst();
     this.#listener.onChange();
   }
 
-  // Unanswered frames outlive a reload, unless the browser denies a framed page its storage.
-  #load() {
-    try {
-      return JSON.parse(sessionStorage.getItem(`menpai:${this.#path}`)) ?? [];
-    } catch {
-      return [];
-    }
-  }
-
   #save() {
-    try {
-      const key = `menpai:${this.#path}`;
-      if (this.waiting.length) sessionStorage.setItem(key, JSON.stringify(this.waiting));
-      else sessionStorage.removeItem(key);
-    } catch {}
+    remember(this.#path, this.waiting.length ? this.waiting : null);
   }
 }

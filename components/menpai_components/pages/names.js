@@ -13,6 +13,16 @@ export const BESIDE_THE_ADDRESS = ["name", "phone", "note"];
 export const LABELS = { ...FIELDS, person: "名称", assist: "方位", distance: "距离" };
 const SPEAKERS = { agent: "坐席", caller: "客户" };
 
+export const STANDINGS = {
+  none: "○ 还没有地址", incomplete: "◐ 还不完整", confirm: "▲ 需要核实", accept: "● 地址完整",
+  confirmed: "✓ 已确认", cancelled: "× 已取消", dismissed: "× 已标为无地址",
+};
+
+// A key of STANDINGS: what became of the call, or else its verdict.
+export function standingOf({ dismissed, status, verdict }) {
+  return dismissed ? "dismissed" : status in STANDINGS ? status : verdict;
+}
+
 export function speakerOf(turn) {
   return turn.bot ? "机器人" : (SPEAKERS[turn.speaker] ?? "通话");
 }

@@ -10,15 +10,18 @@ const MARKS = {
   inferred: ["∴", "推断", "没有说到，是由其他字段推出的"],
   corrected: ["≈", "纠音", "按读音纠正过"],
   renamed: ["→", "更名", "说的是旧名，已换成现名"],
-  edited: ["✎", "已改", "坐席改的，之后的通话不会覆盖"],
+  edited: ["✎", "已改", "坐席改的"],
   confirmed: ["✓", "确认", "已经核对过"],
   doubted: ["?", "待核", "请向客户核实"],
-  conflict: ["!", "冲突", "改过之后，通话里又说了别的"],
+  conflict: ["!", "冲突", "改过之后，客户或别的坐席又给了别的"],
+  missing: ["+", "还缺", "有了它，地址才完整"],
   waiting: ["↑", "待存", "还没有存到服务器"],
   preview: ["…", "在听", "这句话还没说完"],
 };
 
 export class Row {
+  // Tells one conflict from another; null if there is none.
+  conflict = null;
   #field;
   #actions;
   #value = element("span", { className: "value" });
@@ -49,14 +52,23 @@ export class Row {
       [value, marks] = [waiting.value ?? value, ["waiting"]];
     } else if (!value && forecast && valueOf(forecast, this.#field)) {
       [value, marks] = [valueOf(forecast, this.#field), ["preview"]];
+    } else if (!entry?.doubted && result.status !== "cancelled" && result.missing.includes(this.#field)) {
+      marks = [...marks, "missing"];
     }
     setText(this.#value, value);
     this.node.dataset.marks = marks.join(" ");
     this.node.classList.toggle("asked", result.question?.field === this.#field);
     this.#redraw(this.#marks, marks, () => marks.map(mark));
-    const choices = waiting ? [] : (entry?.alternatives ?? []).filter((other) => other !== value);
-    const kept = marks.includes("conflict") ? value : null;
-    this.#redraw(this.#choices, [choices, kept, !value], () => this.#offer(choices, kept, value));
+    const isConflict = marks.includes("conflict");
+    const offers = waiting || !entry ? [] : offersOf(entry, value, result);
+    if (isConflict) offers.push({ text: "保留我改的", change: { value } });
+    const lead = isConflict ? "或改为" : value ? "或者是" : "是哪个";
+    this.#redraw(this.#choices, [offers, lead], () => this.#offer(offers, lead));
+    this.conflict = isConflict ? JSON.stringify([this.#field, offers]) : null;
+  }
+
+  press(position) {
+    this.#choices.querySelectorAll("button")[position]?.click();
   }
 
   // Buttons that stay as they are keep their focus, and a click that has begun on them.
@@ -68,22 +80,31 @@ export class Row {
     node.replaceChildren(...draw());
   }
 
-  #offer(choices, kept, value) {
-    if (!choices.length) return [];
-    const pick = (text, chosen) =>
-      element("button", { onclick: () => this.#actions.edit(this.#field, chosen) }, text);
-    const lead = kept !== null ? "后来听到" : value ? "或者是" : "是哪个";
-    return [
-      element("span", {}, lead),
-      ...choices.map((choice) => pick(choice, choice)),
-      ...(kept !== null ? [pick("保留我改的", kept)] : []),
-    ];
+  #offer(offers, lead) {
+    const button = ({ text, where, change }) => {
+      const onclick = () => this.#actions.edit(this.#field, change);
+      return element("button", { onclick }, text, where ? element("small", {}, where) : "");
+    };
+    return offers.length ? [element("span", {}, lead), ...offers.map(button)] : [];
   }
+}
+
+// A division goes by its code, and says where it lies if that is not where the address is.
+function offersOf({ alternatives, choices }, value, { address }) {
+  const places = choices.map(({ name, path, code }) => {
+    const elsewhere = path.slice(0, -1).filter((above) => !Object.values(address).includes(above));
+    return { text: name, where: elsewhere.slice(-2).join(""), change: { value: name, code } };
+  });
+  const words = alternatives
+    .filter((other) => other !== value && !choices.some(({ name }) => name === other))
+    .map((other) => ({ text: other || "留空", change: { value: other } }));
+  return [...places, ...words];
 }
 
 function marksOf(entry, value) {
   if (!entry) return [];
-  if (entry.source === "edited") return entry.doubted ? ["edited", "conflict"] : ["edited"];
+  if (entry.source === "edited" && !entry.doubted) return ["edited"];
+  if (entry.source === "edited") return ["edited", entry.alternatives.length ? "conflict" : "doubted"];
   if (!value) return entry.doubted ? ["doubted"] : [];
   const source = entry.source === "said" && entry.heard && entry.turn === null ? "filed" : entry.source;
   if (entry.doubted) return [source, "doubted"];

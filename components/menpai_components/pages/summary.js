@@ -1,33 +1,34 @@
 // The top of the sidebar: the address, its verdict and doubts, and the next question.
 
 import { byId, element, setText } from "./dom.js";
-import { BESIDE_THE_ADDRESS, FIELDS, valueOf } from "./names.js";
+import { BESIDE_THE_ADDRESS, FIELDS, STANDINGS, standingOf, valueOf } from "./names.js";
 
-const STANDINGS = {
-  none: "○ 还没有地址", incomplete: "◐ 还不完整", confirm: "▲ 需要核实", accept: "● 地址完整",
-  confirmed: "✓ 已确认", cancelled: "× 客户已取消",
-};
-
-export function showSummary(result, forecast) {
-  const standing = result.status in STANDINGS ? result.status : result.verdict;
+// `visit` takes the agent to a field.
+export function showSummary(result, forecast, visit) {
+  const standing = standingOf(result);
+  const isOff = result.status === "cancelled";
   document.body.dataset.standing = standing;
   setText(byId("verdict"), STANDINGS[standing]);
-  setText(byId("reason"), reason(result, standing));
+  setText(byId("reason"), isOff ? "" : reason(result, standing));
   if (byId("formatted").textContent !== (result.formatted ?? "")) {
     byId("formatted").replaceChildren(...withBreaks(result));
   }
   setText(byId("forecast"), forecast ? foretold(result, forecast) : "");
-  showDoubts(result.status === "cancelled" ? [] : result.doubts.map((doubt) => doubt.text));
-  byId("handover").hidden = result.status !== "handed_over";
-  setText(byId("next-label"), result.question ? "下一句" : "提示");
-  setText(byId("question"), result.question ? question(result) : advice(result));
+  showDoubts(isOff ? [] : result.doubts, visit);
+  byId("handover").hidden = result.status !== "handed_over" || result.ended;
+  byId("ended").hidden = !result.ended;
+  const asks = result.question && !result.ended && !isOff;
+  setText(byId("next-label"), asks ? "下一句" : "提示");
+  setText(byId("question"), asks ? question(result) : advice(result, standing));
   byId("others").hidden = !result.other_addresses.length;
   setText(byId("others"), `还提到：${result.other_addresses.join("；")}`);
 }
 
-function showDoubts(sentences) {
-  if (byId("doubts").textContent === sentences.join("")) return;
-  byId("doubts").replaceChildren(...sentences.map((sentence) => element("li", {}, sentence)));
+function showDoubts(doubts, visit) {
+  if (byId("doubts").textContent === doubts.map(({ text }) => text).join("")) return;
+  const sentence = ({ field, text }) =>
+    field in FIELDS ? element("button", { tabIndex: -1, onclick: () => visit(field) }, text) : text;
+  byId("doubts").replaceChildren(...doubts.map((doubt) => element("li", {}, sentence(doubt))));
 }
 
 // A line may end between two parts, and not between 969 and 号.
@@ -58,10 +59,11 @@ function reason(result, standing) {
   return result.code ? `区划 ${result.code}` : "";
 }
 
-function advice(result) {
-  if (result.status === "confirmed") return "地址已保存，不用再问了。";
-  if (result.status === "cancelled") return "客户不登记地址了。";
-  return result.verdict === "accept" ? "请向客户复述一遍地址，然后确认。" : "请向客户问清地址。";
+function advice(result, standing) {
+  if (standing === "confirmed") return "地址已保存，不用再问了。";
+  if (result.status === "cancelled") return "这通电话不登记地址。弄错了就点“重新打开”。";
+  if (result.ended) return result.formatted ? "地址还没确认，仍然可以修改和确认。" : "这通电话里没有听到地址。";
+  return standing === "accept" ? "请向客户复述一遍地址，然后确认。" : "请向客户问清地址。";
 }
 
 // An arrow sets apart words that would replace something.

@@ -1,7 +1,8 @@
-// The call's turns with their entities marked, and the words that the selected field came from.
+// The call's turns with their entities marked, the doubted words, and those of the selected field.
 
 import { byId, element, setText } from "./dom.js";
 import { FIELDS, LABELS, speakerOf } from "./names.js";
+import { isReview } from "./view.js";
 
 const NO_WORDS = { inferred: "是推断出来的", edited: "是坐席改的" };
 // How long a field's words stay in view before new speech takes over again.
@@ -14,7 +15,7 @@ export class Transcript {
   #spans = [];
   #shown = "";
   #selection = null;
-  #follows = true;
+  #follows = !isReview;
   #heldSince = null;
 
   constructor() {
@@ -44,8 +45,13 @@ export class Transcript {
     this.#list.append(...unshown.map((turn) => line(turn)));
     byId("previews").replaceChildren(...[...previews.values()].map(({ turns }) => line(turns[0])));
     const entry = result.fields[selected];
-    this.#mark((entry?.spans ?? []).filter((span) => turns[span.turn]));
-    setText(byId("origin"), origin(selected, entry, this.#spans));
+    const spansOf = (each, tag) =>
+      (each?.spans ?? []).filter((span) => turns[span.turn]).map((span) => ({ ...span, tag }));
+    const sources = spansOf(entry, "mark");
+    const doubted = Object.values(result.fields).filter((each) => each.doubted);
+    this.#mark([...sources, ...doubted.flatMap((each) => spansOf(each, "u"))]);
+    if (this.#heldSince && !sources.length && !isReview) this.#resume();
+    setText(byId("origin"), origin(selected, entry, sources));
     const isSpeaking = unshown.length || previews.size;
     if (selection !== this.#selection) this.#reveal();
     else if (isSpeaking && this.#heldSince && Date.now() > this.#heldSince + HOLD_MS) this.#resume();
@@ -68,7 +74,8 @@ export class Transcript {
   }
 
   #reveal() {
-    const first = this.#list.querySelector("mark");
+    const kinds = isReview ? ["mark", "u", ".entity", "p"] : ["mark"];
+    const first = kinds.map((kind) => this.#list.querySelector(kind)).find(Boolean);
     if (!first) return this.#resume();
     this.#heldSince = Date.now();
     // scrollIntoView would move the CRM's page as well.
@@ -82,13 +89,12 @@ export class Transcript {
       const own = spans.filter((span) => span.turn === index);
       this.#list.children[index]?.replaceWith(line(this.#turns[index], own));
     }
-    if (this.#heldSince && !spans.length) this.#resume();
     [this.#shown, this.#spans] = [shown, spans];
   }
 }
 
 function origin(field, entry, spans) {
-  if (!entry) return "通话记录";
+  if (!entry || (isReview && entry.source === "inferred" && !entry.doubted)) return "通话记录";
   if (spans.length && entry.heard) return `${FIELDS[field]}：原话“${entry.heard}”`;
   return spans.length ? `${FIELDS[field]}：原话已标出` : FIELDS[field] + (NO_WORDS[entry.source] ?? "没有原话");
 }
@@ -116,7 +122,7 @@ function marked(characters, start, end, spans) {
   const cuts = [...new Set([start, ...inside, end])].sort((a, b) => a - b);
   return cuts.slice(1).map((to, index) => {
     const text = characters.slice(cuts[index], to).join("");
-    const isSource = spans.some((span) => span.start <= cuts[index] && to <= span.end);
-    return isSource ? element("mark", {}, text) : text;
+    const over = spans.find((span) => span.start <= cuts[index] && to <= span.end);
+    return over ? element(over.tag, {}, text) : text;
   });
 }

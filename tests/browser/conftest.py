@@ -44,7 +44,7 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert not faults
-    assert hosts <= {"127.0.0.1"}
+    assert hosts <= {"127.0.0.1", "localhost"}
 
 
 @pytest.fixture

@@ -5,32 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import SPOKEN
+from tests.browser.driving import SPOKEN, Wire
 from tests.running import ADDRESS, eventually
-
-
-class Wire:
-    """Sits between a page and the real server, and fails as a network does."""
-
-    def __init__(self, page):
-        self.carries_up = self.carries_down = True
-        self.page, self.sent = page, []
-        page.route_web_socket("**/assist/*", self._connect)
-
-    def await_frame(self):
-        # Playwright runs the routes only while it is being called.
-        eventually(lambda: self.page.evaluate("true") and self.sent)
-
-    def _connect(self, socket):
-        self.socket, server = socket, socket.connect_to_server()
-
-        def up(message):
-            self.sent.append(json.loads(message))
-            if self.carries_up:
-                server.send(message)
-
-        socket.on_message(up)
-        server.on_message(lambda message: socket.send(message) if self.carries_down else None)
 
 
 @pytest.fixture

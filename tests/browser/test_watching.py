@@ -23,11 +23,23 @@ def test_the_address_builds_up_with_its_verdict_and_the_next_question(call, empt
 def test_it_says_what_is_missing_and_why_it_doubts(call, empty):
     call.say(SPOKEN[0])
     expect(empty.find("#reason")).to_have_text("还缺道路、门牌号")
+    expect(empty.marks("road")).to_contain_text("还缺")
     rivalled = {"text": "枫林三路208号", "alternatives": ["枫林三路308号"]}
     (doubt,) = call.send({"type": "turn", "speaker": "caller", **rivalled})["doubts"]
-    expect(empty.find("#doubts li")).to_have_text([doubt["text"]])
+    expect(empty.doubts).to_have_text([doubt["text"]])
+    expect(empty.find("#turns u")).to_have_text(["208号"])
+    empty.doubts.get_by_role("button").click()
+    expect(empty.find("mark")).to_have_text(["208号"])
     empty.confirm.click()
-    expect(empty.find("#doubts li")).to_have_count(0)
+    expect(empty.doubts).to_have_count(0)
+
+
+def test_a_call_that_has_ended_asks_nothing_more_and_can_still_be_confirmed(call, sidebar):
+    call.send({"type": "end"})
+    expect(sidebar.find("#ended")).to_be_visible()
+    expect(sidebar.find("#question")).to_contain_text("地址还没确认")
+    sidebar.confirm.click()
+    expect(sidebar.verdict).to_contain_text("已确认")
 
 
 def test_a_field_says_in_words_where_it_came_from(call, empty):

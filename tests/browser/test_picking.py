@@ -27,9 +27,8 @@ def test_a_misheard_district_is_offered_as_real_ones(call, empty):
     call.say("我在成都", "青阳区人民路18号")
     expect(empty.address).to_contain_text("人民路")
     expect(empty.choice("district", "青阳区")).to_have_count(0)
-    empty.value("district").dblclick()
-    empty.box.fill("青阳区")
-    empty.options.filter(has_text="青羊区").click()
+    empty.choice("district", "青羊区").click()
+    expect(empty.verdict).to_contain_text("地址完整")
     expect(empty.address).to_have_text("四川省成都市青羊区人民路18号")
 
 

@@ -83,10 +83,11 @@ export class Fields {
     if (document.hasFocus()) row.button.focus({ preventScroll: true });
   }
 
-  // The first that is doubted, or else missing.
+  // The first that is doubted or missing. A city that is both settles its province too.
   selectFirstOpen() {
     const { doubts, missing } = this.#result;
-    this.visit([...doubts.map(({ field }) => field), ...missing, ALWAYS[0]].find((key) => key in FIELDS));
+    const doubted = doubts.map(({ field }) => field).filter((field) => field in FIELDS);
+    this.visit(doubted.find((field) => missing.includes(field)) ?? doubted[0] ?? missing[0] ?? ALWAYS[0]);
   }
 
   open(field, draft, fault) {

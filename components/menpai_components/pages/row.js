@@ -61,8 +61,9 @@ export class Row {
     this.#redraw(this.#marks, marks, () => marks.map(mark));
     const isConflict = marks.includes("conflict");
     const offers = waiting || !entry ? [] : offersOf(entry, value, result);
+    const lead = isConflict ? "或改为" : !value ? "是哪个" : offers.length ? "或者是" : "核实后";
     if (isConflict) offers.push({ text: "保留我改的", change: { value } });
-    const lead = isConflict ? "或改为" : value ? "或者是" : "是哪个";
+    else if (value && marks.includes("doubted")) offers.push({ text: `${value}没错`, change: { value } });
     this.#redraw(this.#choices, [offers, lead], () => this.#offer(offers, lead));
     this.conflict = isConflict ? JSON.stringify([this.#field, offers]) : null;
   }

@@ -50,12 +50,15 @@ function question({ question, formatted }) {
   return isReadBack ? question.text.replace(formatted, "〔上面的地址〕") : question.text;
 }
 
+// One character reads badly in a sentence.
+const inFull = (field) => ({ province: "省份", city: "城市" })[field] ?? FIELDS[field];
+
 function reason(result, standing) {
   if (standing === "confirmed" && result.verdict === "incomplete") return "地址并不完整";
-  if (standing === "incomplete") return `还缺${result.missing.map((field) => FIELDS[field]).join("、")}`;
+  if (standing === "incomplete") return `还缺${result.missing.map(inFull).join("、")}`;
   const doubted = Object.keys(FIELDS).filter((field) => result.fields[field]?.doubted);
   if (doubted.length > 3) return `${doubted.length} 项有疑问`;
-  if (doubted.length) return `${doubted.map((field) => FIELDS[field]).join("、")}有疑问`;
+  if (doubted.length) return `${doubted.map(inFull).join("、")}有疑问`;
   return result.code ? `区划 ${result.code}` : "";
 }
 

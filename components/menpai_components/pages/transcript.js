@@ -1,7 +1,7 @@
 // The call's turns with their entities marked, the doubted words, and those of the selected field.
 
 import { byId, element, setText } from "./dom.js";
-import { FIELDS, LABELS, speakerOf } from "./names.js";
+import { FIELDS, LABELS, speakerOf, valueOf } from "./names.js";
 import { isReview } from "./view.js";
 
 const NO_WORDS = { inferred: "是推断出来的", edited: "是坐席改的" };
@@ -51,7 +51,7 @@ export class Transcript {
     const doubted = Object.values(result.fields).filter((each) => each.doubted);
     this.#mark([...sources, ...doubted.flatMap((each) => spansOf(each, "u"))]);
     if (this.#heldSince && !sources.length && !isReview) this.#resume();
-    setText(byId("origin"), origin(selected, entry, sources));
+    setText(byId("origin"), origin(selected, valueOf(result, selected), entry, sources));
     const isSpeaking = unshown.length || previews.size;
     if (selection !== this.#selection) this.#reveal();
     else if (isSpeaking && this.#heldSince && Date.now() > this.#heldSince + HOLD_MS) this.#resume();
@@ -93,8 +93,8 @@ export class Transcript {
   }
 }
 
-function origin(field, entry, spans) {
-  if (!entry || (isReview && entry.source === "inferred" && !entry.doubted)) return "通话记录";
+function origin(field, value, entry, spans) {
+  if (!entry || (!spans.length && !value)) return "通话记录";
   if (spans.length && entry.heard) return `${FIELDS[field]}：原话“${entry.heard}”`;
   return spans.length ? `${FIELDS[field]}：原话已标出` : FIELDS[field] + (NO_WORDS[entry.source] ?? "没有原话");
 }

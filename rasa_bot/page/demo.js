@@ -8,6 +8,12 @@ import { serverUrl } from "./webhooks/address/static/server.js";
 
 // In the id, so that a reload still knows that the call is somebody else's.
 const SAMPLE = "sample-";
+const RECEIVED = {
+  "menpai:confirmed": "✓ CRM 已收到确认的地址",
+  "menpai:reopened": "地址有改动，等待重新确认",
+  "menpai:cancelled": "CRM 已得知登记取消",
+  "menpai:dismissed": "CRM 已得知没有地址",
+};
 
 const query = new URLSearchParams(location.search);
 const playsSample = query.has("sample");
@@ -50,8 +56,7 @@ for (const button of byId("tries").querySelectorAll("button")) {
 
 addEventListener("message", ({ source, origin, data }) => {
   if (source !== byId("sidebar").contentWindow || origin !== location.origin) return;
-  const confirmed = data.type === "menpai:confirmed";
-  byId("received").textContent = confirmed ? "✓ CRM 已收到确认的地址" : "地址有改动，等待重新确认";
+  if (data.type in RECEIVED) byId("received").textContent = RECEIVED[data.type];
 });
 
 open(playsSample ? `${SAMPLE}${newId()}` : query.get("call") || `demo-${newId()}`);

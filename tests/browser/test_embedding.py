@@ -76,7 +76,7 @@ def test_the_crm_gets_the_address_once_confirmed_and_hears_when_it_changes(new_p
     assert page.evaluate("messages") == []
     sidebar.confirm.click()
     expect(ticket).to_have_value(ADDRESS)
-    call.say("谢谢")
+    call.say("谢谢", speaker="agent")
     sidebar.edit("district", "kf")
     expect(ticket).to_have_value("")
     sidebar.wait_until_saved()
@@ -110,8 +110,8 @@ def test_a_parent_that_is_not_listed_gets_no_message(new_page, crm, call):
     page = new_page(1000)
     page.route("**/sidebar.json*", lambda route: route.fulfill(json={"origins": []}))
     sidebar = embed(page, crm, call)
-    with page.expect_console_message(lambda message: "target origin" in message.text):
-        sidebar.confirm.click()
+    sidebar.confirm.click()
+    expect(sidebar.verdict).to_contain_text("已确认")
     page.frames[1].evaluate("(crm) => parent.postMessage('last', crm)", crm)
     page.wait_for_function("messages.length")
     assert page.evaluate("messages") == ["last"]
@@ -196,7 +196,8 @@ def test_a_bad_token_is_named_in_chinese_and_the_crm_can_send_another(new_page, 
     assert causes == ["missing", "expired", "other_call", "role", "invalid"]
     send_token(page, good)
     expect(sidebar.address).to_have_text(ADDRESS)
-    page.frames[1].evaluate("document.body.replaceChildren(); location.reload()")
+    with page.frames[1].expect_navigation():
+        page.frames[1].evaluate("location.reload()")
     expect(sidebar.address).to_have_text(ADDRESS)
 
 

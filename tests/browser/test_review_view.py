@@ -11,10 +11,11 @@ RIVALLED = {"text": "枫林三路208号", "alternatives": ["枫林三路308号"]
 @pytest.fixture
 def sidebar(call, new_page):
     """On a long call with a doubted number."""
-    chat = ["稍等一下"] * 15
-    call.say(SPOKEN[0], *chat)
+    chat = ["稍等一下"] * 18
+    call.say(SPOKEN[0])
+    call.say(*chat, speaker="agent")
     call.send({"type": "turn", "speaker": "caller", **RIVALLED})
-    call.say(*chat)
+    call.say(*chat, speaker="agent")
     page = new_page(900, 480)
     page.goto(f"{call.url}?view=review")
     expect(page.locator("[data-field=roadno] .field")).to_be_focused()

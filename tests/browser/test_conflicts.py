@@ -21,7 +21,6 @@ def test_later_speech_shows_as_a_conflict_and_overwrites_nothing(call, sidebar):
 @pytest.mark.parametrize(
     ("field", "typed", "said", "heard"),
     [
-        ("roomno", "", "房间是1601室", "1601室"),
         ("phone", "13900139000", "电话13800138000", "13800138000"),
         ("name", "王小明", "收件人是李建国", "李建国"),
     ],
@@ -37,11 +36,17 @@ def test_what_the_caller_gives_after_an_edit_is_offered(call, sidebar, field, ty
     expect(sidebar.value(field)).to_have_text(heard)
 
 
+def test_a_blanked_room_takes_what_the_caller_then_gives(call, sidebar):
+    sidebar.save("roomno", "")
+    call.say("房间是1601室")
+    expect(sidebar.address).to_have_text(ADDRESS.replace("1502", "1601"))
+
+
 def test_a_spoken_note_joins_a_typed_one(call, sidebar):
     sidebar.find("#more").click()
     sidebar.save("note", "周末送")
-    call.say("放门口就行")
-    expect(sidebar.value("note")).to_contain_text("门口")
+    call.say("放到小区东门的快递柜")
+    expect(sidebar.value("note")).to_contain_text("快递柜")
     expect(sidebar.value("note")).to_contain_text("周末送")
 
 
@@ -80,9 +85,9 @@ def test_keeping_a_picked_namesake_keeps_its_city(call, sidebar):
 
 def test_an_edit_is_not_carried_to_a_new_address_in_silence(call, sidebar):
     sidebar.save("roomno", "301")
-    result = call.say("换个地址，送到杭州市余杭区文一西路969号")
+    call.say("换个地址，送到杭州市余杭区文一西路969号")
     expect(sidebar.address).to_contain_text("文一西路969号")
-    assert result["address"]["roomno"] is None or result["fields"]["roomno"]["doubted"]
+    expect(sidebar.value("roomno")).to_be_empty()
 
 
 def test_a_correction_of_an_edited_room_reopens_the_call(call, sidebar):

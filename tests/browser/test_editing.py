@@ -27,12 +27,10 @@ def test_the_phone_box_refuses_letters(call, sidebar):
 
 
 def test_mending_a_doubted_field_ends_its_doubt_and_its_question(call, empty):
-    call.say("长沙岳麓区")
-    rivalled = {"text": "枫林三路208号", "alternatives": ["枫林三路308号"]}
-    asked = call.send({"type": "turn", "speaker": "caller", **rivalled})["question"]["text"]
+    asked = call.say("杭州余航区")["question"]["text"]
     expect(empty.find("#question")).to_have_text(asked)
-    empty.save("roadno", "408")
-    expect(empty.verdict).to_contain_text("地址完整")
+    expect(empty.doubts).to_have_count(1)
+    empty.save("district", "xh")
     expect(empty.doubts).to_have_count(0)
     expect(empty.find("#question")).not_to_have_text(asked)
 

@@ -95,11 +95,12 @@ export class Editor {
   }
 
   // Letters in a division's box are a search, and no name. So are characters that fit several
-  // places or a far one, except in a town's: the gazetteer does not have every town.
+  // places or a far one. The gazetteer lacks some towns, so one that only sounds alike doesn't count.
   #isSearch() {
     if (!this.#suggestions || !this.#typed || this.#typed === this.#original) return false;
-    const fitsSome = !this.isSearching && this.#suggestions.places.length > 0;
-    return /[a-z]/i.test(this.#typed.normalize("NFKC")) || (fitsSome && this.field !== "town");
+    const fits = ({ name }) => this.field !== "town" || name.startsWith(this.#typed);
+    const fitsSome = !this.isSearching && this.#suggestions.places.some(fits);
+    return fitsSome || /[a-z]/i.test(this.#typed.normalize("NFKC"));
   }
 
   #buttons() {

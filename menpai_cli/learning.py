@@ -14,7 +14,7 @@ import menpai
 from menpai.gazetteer.entry import Entry
 from menpai.gazetteer.listed import without_the_list
 from menpai.io.address_lists import read_addresses
-from menpai.io.files import STANDARD_INPUT, name_of, read_file
+from menpai.io.files import STANDARD_INPUT, name_of, stream_file
 from menpai.learning.settling import settled
 from menpai.learning.sightings import sightings
 from menpai.learning.tally import Tally
@@ -118,7 +118,7 @@ def _all_sightings(sources: Sources, pool: Workers, counts: Counts) -> Iterator[
 
 
 def _texts(path: Path, sources: Sources, counts: Counts) -> Iterator[str]:
-    addresses = read_addresses(read_file(path), sources.columns, sources.sheet)
+    addresses = read_addresses(stream_file(path), sources.columns, sources.sheet)
     if addresses.remark:
         complain(addresses.remark)
     for entry in addresses.entries():

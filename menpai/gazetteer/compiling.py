@@ -25,8 +25,8 @@ from menpai.limits import InputError
 LEAST_CACHED_BYTES = 50_000
 _UNUSED_SECONDS = 30 * 24 * 3600
 _READ_BY = (
-    "gazetteer/*.py", "io/tables/*.py", "characters.py", "numbers.py", "data/characters.tsv",
-    "data/divisions.tsv", "data/places_file.yaml",
+    "gazetteer/*.py", "io/files.py", "io/tables/*.py", "characters.py", "numbers.py",
+    "data/characters.tsv", "data/divisions.tsv", "data/places_file.yaml",
 )  # fmt: skip
 
 

@@ -14,7 +14,7 @@ from menpai.characters import fold
 from menpai.gazetteer.entry import DIVISION, Entry, is_in_one_county
 from menpai.gazetteer.stated import stated_division
 from menpai.gazetteer.table import Division, Form, gazetteer
-from menpai.io.files import read_file
+from menpai.io.files import stream_file
 from menpai.io.tables.reading import Table, grids, header_key, tables
 from menpai.io.tables.rows import Row
 from menpai.limits import LONGEST_ADDRESS, InputError, check_text
@@ -35,7 +35,7 @@ Cells = dict[str, list[str]]
 
 def read_places(path: Path) -> Iterator[Entry]:
     """An entry for each name of each row. One that is a division's own has the label DIVISION."""
-    file = read_file(path)
+    file = stream_file(path)
     if not (found := tables(grids(file), _rate)):
         raise InputError(
             f"{file.name}: no header with a column of names (名称, name) "

@@ -3,9 +3,11 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ from address_models.replacing import OWNER_ONLY, replacing
 from menpai.limits import InputError
 
 LARGEST_FILE_MB = 200
+BLOCK_BYTES = 2**19
 STANDARD_INPUT = Path("-")
 RECORDING_SUFFIXES = (
     ".wav", ".mp3", ".pcm", ".m4a", ".aac", ".amr", ".flac", ".ogg", ".opus", ".wma", ".v3",
@@ -35,11 +38,15 @@ class Line(NamedTuple):
 
 @dataclass(frozen=True)
 class File:
-    """It holds either `text`, or the bytes of a `workbook`."""
+    """It holds either `text`, or the bytes of a `workbook`.
+
+    Of a streamed file, `text` is only the first lines, and `rest` reads the others in blocks.
+    """
 
     name: str
     text: str = ""
     workbook: bytes = b""
+    rest: Callable[[], Iterable[str]] = tuple
 
     @property
     def suffix(self) -> str:
@@ -49,16 +56,22 @@ class File:
         """The lines that are not blank."""
         return (Line(f"{self.name}, line {n}", text) for n, text in self.numbered_lines())
 
+    def raw_lines(self) -> Iterator[str]:
+        return (line for block in chain([self.text], self.rest()) for line in split_lines(block))
+
+    def whole(self) -> "File":
+        return File(self.name, "".join([self.text, *self.rest()]), self.workbook)
+
     def numbered_lines(self) -> Iterator[tuple[int, str]]:
-        for number, line in enumerate(split_lines(self.text), 1):
+        for number, line in enumerate(self.raw_lines(), 1):
             # Files that were joined end to end keep their byte order marks.
             if text := line.lstrip("\ufeff").strip():
                 yield number, text
 
 
-def split_lines(text: str, start: int = 0) -> Iterator[str]:
+def split_lines(text: str) -> Iterator[str]:
     """With their ends, and without a second copy of the text."""
-    return (found[0] for found in _LINE.finditer(text, start))
+    return (found[0] for found in _LINE.finditer(text))
 
 
 def read_file(path: Path) -> File:
@@ -77,12 +90,40 @@ def read_file(path: Path) -> File:
         raise InputError(f"{name}: the limit for a file is {LARGEST_FILE_MB} MB; split it")
     if data.startswith(_WORKBOOK_SIGNATURES):
         return File(name, workbook=data)
+    if not (text := _decoded(data, name)) or text.isspace():
+        raise InputError(f"{name}: the file is empty")
+    return File(name, text)
+
+
+def stream_file(path: Path) -> File:
+    """As `read_file`, but a large file of lines in UTF-8 or GBK is never held whole."""
+    with suppress(OSError, InputError):
+        is_ordinary = path != STANDARD_INPUT and path.is_file()
+        if is_ordinary and BLOCK_BYTES < path.stat().st_size <= LARGEST_FILE_MB * 1_000_000:
+            with path.open("rb") as stream:
+                head = stream.read(BLOCK_BYTES) + stream.readline(BLOCK_BYTES)
+            # In UTF-16 and in other formats, a line feed's byte need not end a line.
+            if head.endswith(b"\n") and b"\0" not in head and not head.isspace():
+                name = name_of(path)
+                return File(name, _decoded(head, name), rest=partial(_blocks, path, len(head)))
+    return read_file(path)
+
+
+def _blocks(path: Path, start: int) -> Iterator[str]:
+    try:
+        with path.open("rb") as stream:
+            stream.seek(start)
+            while block := stream.read(BLOCK_BYTES) + stream.readline():
+                yield _decoded(block, name_of(path))
+    except OSError as error:
+        raise InputError(f"{name_of(path)}: {error.strerror}") from error
+
+
+def _decoded(data: bytes, name: str) -> str:
     if (text := decode(data)) is None:
         cause = "it may be in Big5, be cut off in a character, or mix two encodings"
         raise InputError(f"{name}: not text in UTF-8, GBK or UTF-16; {cause}")
-    if not text or text.isspace():
-        raise InputError(f"{name}: the file is empty")
-    return File(name, text)
+    return text
 
 
 def read_lines(path: Path) -> list[Line]:

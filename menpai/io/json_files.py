@@ -88,7 +88,7 @@ def _is_json_lines(file: File) -> bool:
 
 
 def _documents(file: File) -> Iterator[Item]:
-    text = file.text
+    text = (file := file.whole()).text
     at = count = 0
     in_array = False
     while (at := _past_gap(text, at)) < len(text):

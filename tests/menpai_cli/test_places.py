@@ -1,9 +1,11 @@
 import csv
+import json
 
 import pytest
 
 import menpai
-from tests.menpai_cli.commands import run, save, workbook
+from menpai.io import files
+from tests.menpai_cli.commands import json_lines, run, save, workbook
 
 HONGSHAN = "湖北省武汉市洪山区"
 BOOK = [
@@ -57,6 +59,22 @@ def test_the_list_that_is_configured_can_be_learned_and_then_used(configure, boo
     assert run("places", "learn", book, "--out", tmp_path / name).exit_code == 0
     result = menpai.parse("武汉洪山区保丽心语3栋201")
     assert result["formatted"] == f"{HONGSHAN}卓刀泉街道保利心语3栋201室"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "备注,地址\r\n" + "".join(f'"请\r\n速递",{row}\r\n' for row in BOOK)),
+        ("a.jsonl", json_lines(*({"text": row} for row in BOOK))),
+        ("a.json", json.dumps(BOOK, ensure_ascii=False, indent=1)),
+    ],
+    ids=["csv", "lines", "array"],
+)
+def test_a_file_of_many_blocks_gives_the_same(tmp_path, out, monkeypatch, name, text, encoding):
+    monkeypatch.setattr(files, "BLOCK_BYTES", 100)
+    done = run("places", "learn", save(tmp_path / name, text, encoding), "--out", out)
+    assert (done.exit_code, rows(out)) == (0, LEARNED)
 
 
 def test_files_add_up_and_rare_names_can_be_left_out(tmp_path, out):

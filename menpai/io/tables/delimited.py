@@ -2,11 +2,12 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 
-from menpai.io.files import File, split_lines
+from menpai.io.files import File
 from menpai.io.tables.rows import MOST_COLUMNS, Grid, Row
 from menpai.limits import InputError
 
@@ -36,10 +37,11 @@ def splittings(file: File) -> list[Grid]:
 
 def _rows(file: File, separator: str) -> Iterator[Row]:
     """A quotation mark that is never closed costs one line, and not the rest of the file."""
-    at, number, read_again = 0, 1, 0
-    while at < len(file.text):
+    unread, waiting = file.raw_lines(), deque[str]()
+    number, read_again = 1, 0
+    while waiting or _read_one(unread, waiting):
         place, taken = f"{file.name}, line {number}", list[str]()
-        lines = _noting(split_lines(file.text, at), taken)
+        lines = _noting(unread, waiting, taken)
         try:
             cells = next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
             cells = [cell.replace(_NUL, "\0") for cell in cells]
@@ -53,12 +55,13 @@ def _rows(file: File, separator: str) -> Iterator[Row]:
             row = _unsplit(place, taken[0], separator, cause)
         if row.fault:
             read_again += sum(map(len, taken[1:]))
+            waiting.extendleft(reversed(taken[1:]))
             del taken[1:]
         if read_again > _MOST_READ_AGAIN:
             raise InputError(
                 f"{place}: too many quotation marks are not closed; the rest is not read"
             )
-        at, number = at + sum(map(len, taken)), number + len(taken)
+        number += len(taken)
         if (text := "".join(row.texts())) and not _NO_ROW.fullmatch(text):
             yield row
 
@@ -69,10 +72,15 @@ def _unsplit(place: str, line: str, separator: str, fault: str) -> Row:
     )
 
 
-def _noting(lines: Iterator[str], taken: list[str]) -> Iterator[str]:
+def _read_one(unread: Iterator[str], waiting: deque[str]) -> bool:
+    waiting.extend(islice(unread, 1))
+    return bool(waiting)
+
+
+def _noting(unread: Iterator[str], waiting: deque[str], taken: list[str]) -> Iterator[str]:
     length = 0
-    for line in lines:
-        taken.append(line)
+    while waiting or _read_one(unread, waiting):
+        taken.append(line := waiting.popleft())
         if (length := length + len(line)) > LONGEST_ROW:
             raise csv.Error
         line = line.replace("\0", _NUL)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from menpai.address import Part
-from menpai.doors import is_the_room, with_dashes_kept
+from menpai.doors import is_the_room, is_unlikely, with_dashes_kept, with_qualifiers
 from menpai.evidence import NOTE
 from menpai.gazetteer.zones import is_in_table
 from menpai.language import cue
@@ -50,6 +50,7 @@ _RELABELLING: list[tuple[tuple[str, ...], str, tuple[str | None, ...] | None, st
 # A row is: the first chunk's label, how many chunks, what they must match together.
 _ONE_FIELD = [
     ("roadno", 3, "<numeral>+<dash><numeral>+号"),
+    ("roomno", 2, "[0-9A-Z]+<roomno_suffix>"),
     ("road", 2, ".+[路街道]<road_section>"),
 ]
 _SECOND = {"road": "subroad", "poi": "subpoi", "roadno": "subroadno"}
@@ -62,9 +63,10 @@ def to_fields(
     parts: list[Part] = []
     notes: list[str] = []
     said = divisions + "".join(chunk.value or "" for chunk in chunks if chunk.label != "redundant")
-    chunks = _joined(chunks) if relabel else chunks
+    chunks = with_qualifiers(_joined(chunks)) if relabel else chunks
+    is_in_a_town = cue("<town_suffix>$").search(divisions)
     # A zone is written before its town, so one that lies inside a town stays a name.
-    chunks = chunks if cue("<town_suffix>$").search(divisions) else _with_zones(chunks)
+    chunks = chunks if is_in_a_town else _with_zones(chunks)
     for chunk, following in zip(chunks, [*(c.value or "" for c in chunks[1:]), ""], strict=False):
         text = _trimmed(chunk.value or "")
         if not text:
@@ -85,6 +87,8 @@ def to_fields(
                 parts[-1].doubt("landmark")
     if relabel and len(parts) > 1 and is_the_room(*parts[-2:]):
         parts[-1].label = "roomno"
+    if len(parts) == 1 and not is_in_a_town and cue("<chain>").fullmatch(parts[0].value or ""):
+        parts[0].doubt("placeholder")
     return with_dashes_kept(parts), notes
 
 
@@ -119,7 +123,9 @@ def _add(parts: list[Part], part: Part) -> None:
     if cue("<broken>").search(value):
         part.doubt("garbled")
     if label in DEFAULT_SUFFIXES and (
-        not is_well_formed(value, label) or any(_kind(other) == _kind(part) for other in rivals)
+        not is_well_formed(value, label)
+        or is_unlikely(part)
+        or any(_kind(other) == _kind(part) for other in rivals)
     ):
         part.doubt("malformed")
     parts.append(part)

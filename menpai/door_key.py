@@ -20,6 +20,7 @@ KEY_LENGTH = 32
 # With one of these doubts, even the words as they stand may mean several doors.
 _NO_ONE_DOOR = {
     "ambiguous", "split", "landmark", "placeholder", "garbled", "unplaced", "two_addresses",
+    "second_thoughts", "other_county",
 }  # fmt: skip
 _PLATES = ("roadno", "subroadno", "houseno", "roomno")
 
@@ -30,6 +31,8 @@ def door_key(result: Result) -> str | None:
     """32 hex digits, or None if the address is incomplete or ends at no numbered door."""
     values = {label: value for label, value in result["address"].items() if value}
     is_unclear = any(doubt["cause"] in _NO_ONE_DOOR for doubt in result["doubts"])
+    # 301室左边 and 301室右边 differ only in their notes.
+    is_unclear |= any(map(cue("<which_door>").fullmatch, (result["note"] or "").split("，")))
     if is_unclear or result["verdict"] not in ("accept", "confirm") or not _has_a_province(values):
         return None
     place = division_at(*(values[level] for level in LEVELS if level in values))
@@ -143,6 +146,7 @@ def _drop_surroundings(door: Door, area: Division) -> None:
     is_in_a_block = not door.keys().isdisjoint(("houseno", "roomno"))
     by_estate = is_in_a_block and _is_distinctive(door.get("poi", ""))
     is_urban = door.get("town", "街道").endswith("街道") and "团" not in door.get("devzone", "")
+    is_urban &= not cue("<districts_of_towns>").search(area.full_name)
     if (by_road or by_estate) if is_urban else (by_road and by_estate):
         for label in ("devzone", "town", "community"):
             door.pop(label, None)
@@ -150,7 +154,7 @@ def _drop_surroundings(door: Door, area: Division) -> None:
 
 def _is_distinctive(name: str) -> bool:
     """文一西路 is, and 人民路, 纬三路 and 教师公寓 are not."""
-    if cue("<everywhere>|<in_any_town>").match(name):
+    if cue("<everywhere>|<in_any_town>|.*<any_building>").match(name):
         return False
     stem = cue("(?:[路街巷弄道]|大[道街]|胡同|<estate_suffix>)$").sub("", name)
     return len(stem) > 1 and bool(cue("<name_filling>|[经纬]").sub("", stem))

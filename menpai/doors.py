@@ -1,5 +1,6 @@
 """Doors whose numbers are told apart only by their order."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from menpai.address import Part
@@ -13,6 +14,37 @@ def is_the_room(before: Part, last: Part) -> bool:
     """The 14号 of 23栋14号, with nothing after it."""
     is_plate = last.label in ("cellno", "floorno") and (last.value or "").endswith("号")
     return is_plate and not last.confirmed and before.label in _DOOR[:-1]
+
+
+def with_qualifiers(chunks: Sequence[Part]) -> list[Part]:
+    """经三路北85号, 老3栋 and 5楼东 keep the word that APLT takes for a mere direction."""
+    kept = list(chunks)
+    for at in reversed(range(1, len(kept))):
+        before, word, after = kept[at - 1], kept[at], next(iter(kept[at + 1 :]), None)
+        text = (word.value or "").strip("()（）")
+        if word.label not in ("assist", "redundant") or not cue("<qualifier>").fullmatch(text):
+            continue
+        is_a_side = cue("<side>").match(text)
+        if is_a_side and before.label == "road" and after and after.label == "roadno":
+            kept[at - 1 : at + 1] = [_both(before, before.value, text, word)]
+        elif after and after.label in ("roadno", "houseno", "roomno") and len(text) == 1:
+            kept[at : at + 2] = [_both(after, text, after.value, word)]
+        elif is_a_side and len(text) == 1 and before.label == "floorno" and not after:
+            kept[at] = replace(word, label="roomno", value=text)
+    return kept
+
+
+def _both(part: Part, first: str | None, second: str | None, other: Part) -> Part:
+    evidence = sorted(part.evidence + other.evidence, key=lambda mention: mention.when)
+    return replace(part, value=f"{first}{second}", evidence=tuple(evidence))
+
+
+def is_unlikely(part: Part) -> bool:
+    """A number in good form that no door has: 1O0号, or half of a telephone number as a block."""
+    is_long = part.label == "houseno" and _is_bare(part) and len(bare_number(part.value or "")) > 3
+    return (is_long and (part.value or "")[0].isdigit()) or bool(
+        cue("<mistyped>").search(part.value or "")
+    )
 
 
 def with_dashes_kept(parts: list[Part]) -> list[Part]:

@@ -16,6 +16,10 @@ _PIECE = "(?:[0-9]{1,3}|[A-Z][0-9]?)"
 # Of two forms that overlap, the earlier stands.
 _FORMS = (
     f"{_ALONE}(?P<roadno>(?:<ordinal>)?<numeral>+(?:-[0-9]+)?号(?:<sub_number>|院))",
+    "(?<=[路街道巷])(?P<roadno>[0-9]+号(?:-[0-9]{1,2}|<ordinal>))(?=<pause>|$)",
+    "(?<=[栋幢座楼元])(?P<floorno>[首顶底夹]层|顶楼)",
+    f"(?<=[号栋幢座厦]){_ALONE}(?P<floorno>(?:1-[2-9]|2-3|3-4|4-5|5-6)[楼层])(?=<pause>|$)",
+    f"{_INDOORS}(?P<roomno>[0-9]{{1,2}}[A-EG-Z][0-9]{{2}}[室房]?)(?=<pause>|$)",
     "(?P<floorno>(?:地下|负|[Bb](?=[1-5][层Ff]))<numeral>+[层楼Ff])",
     f"{_ALONE}(?P<floorno>[0-9]{{1,3}}[Ff])(?![A-Za-z座栋幢区室])",
     # A wing, as in 东楼 and 南3楼. 万达广场西3楼 may be a floor, and stays as it was written.

@@ -148,7 +148,7 @@ def _unsaid_suffix(number: str, label: str) -> str:
     if label == "roomno" and cue("<side>").fullmatch(number):
         return "户"
     is_letter = label in ("houseno", "cellno") and cue("<side>|<ordinal>").fullmatch(number)
-    is_bare = is_letter or re.search("[0-9A-Z]$", number)
+    is_bare = is_letter or re.search("(?<!号-)(?<!号-[0-9])[0-9A-Z]$", number)
     return DEFAULT_SUFFIXES[label] if is_bare and number.count("-") < 2 else ""
 
 

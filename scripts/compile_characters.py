@@ -35,6 +35,8 @@ RADICALS = (
     "⺠民 ⻁虎 ⻄西 ⻅见 ⻆角 ⻉贝 ⻋车 ⻓长 ⻔门 ⻘青 ⻙韦 ⻚页 ⻛风 ⻜飞 ⻝食 ⻢马 ⻣骨 ⻤鬼 "
     "⻥鱼 ⻦鸟 ⻧卤 ⻨麦 ⻩黄 ⻬齐 ⻮齿 ⻰龙 ⻳龟"
 )
+# Variants elsewhere, but standard in names since the 通用规范汉字表 of 2013.
+KEPT_IN_NAMES = "昇陞脩谿蒐釐扞祕劄剋"
 LEAST_LIKENESS = 0.6
 # A rarer reading has to stand in this many phrases.
 LEAST_PHRASES = 3
@@ -57,7 +59,7 @@ def rows(look_alikes: dict[str, list[tuple[str, float]]]) -> Iterator[tuple[str,
     han = map(chr, range(0x4E00, 0x9FA6))
     for character in sorted(han, key=lambda character: -len(other_readings[character])):
         in_use = character in in_places or bool(character.encode("gb2312", "ignore"))
-        simple = character if in_use else simplify(character)
+        simple = character if in_use or character in KEPT_IN_NAMES else simplify(character)
         if simple != character and (simple in in_places or simple.encode("gb2312", "ignore")):
             yield character, "=", simple
             continue

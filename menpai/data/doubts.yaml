@@ -33,4 +33,5 @@ causes:
   unplaced: 有些文字不确定是不是地址的一部分，请对照原文。
   other_town: "“{value}”在这个区县的另一个乡镇。"
   other_county: 说的是“{alternatives}”，但这个乡镇街道在区划表里属于“{value}”。
+  second_thoughts: 原文里有更正、拿不准或不要发货之类的话，请对照原文。
   two_addresses: 这段文字里可能有两个地址。

@@ -25,12 +25,14 @@ def lost_numbers(text: str, address: Address) -> set[str]:
     return {number for number in numbers if len(number) < 2 or number not in phones}
 
 
-def runs_two_together(address: Address, resolution: Resolution) -> bool:
-    """The divisions begin again after a door, and another road follows."""
+def runs_two_together(text: str, address: Address, resolution: Resolution) -> bool:
+    """After a door, another road follows a word of choice, or the divisions once more."""
     door, road = address.part("roadno"), address.part("subroad")
     if not (door and road and address.part("subroadno")):
         return False
     after, before = door.evidence[0].end, road.evidence[0].start
+    if cue("[/／或送寄]").search(text, after, before):
+        return True
     divisions = (reading for reading in resolution.readings if reading.division.level != "town")
     return any(r.mention.is_claim and after <= r.mention.start < before for r in divisions)
 

@@ -10,7 +10,7 @@ from menpai.language import cue
 from menpai.phones import find_phones
 from menpai.spans import blanked
 from menpai.written.recipients import find_recipient
-from menpai.written.remarks import find_remarks, find_talk
+from menpai.written.remarks import find_order_facts, find_remarks, find_talk
 
 _LABEL = (
     r"[【\[]\s*(?:{0})\s*[:：]?[】\]][:：]?"
@@ -20,8 +20,8 @@ _REMARK = r"\s*(?:(?!<any_label>[:：])[^\n\t;；【])*"
 # A postcode, a local telephone number or an order: too long for any door.
 _CODE = r"[(（]?(?:邮编|邮政编码)?[:：]?[A-Za-z]*\d{6,}[Xx]?[)）]?"
 _SIGN_OF_AN_ORDER = (
-    r"<digit>{6}|[-\d ./·_–—]{11}|电话|[:：【\[收(（「*]|<pause>|<title>|<order_talk>|地址|<remark>"
-    r"|<of_a_remark>|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
+    r"<digit>{6}|[-\d ./·_–—]{11}|电话|[:：【\[收(（「*@]|<pause>|<title>|<order_talk>|地址"
+    r"|<remark>|<of_a_remark>|<delivery_area>|\d(?:[号室]|(?<=\d{3}))[一-龥]{3,}$"
 )
 _BRACKET = r"[【】\[\]「」『』{}《》\"“”]"
 _SEPARATOR = r"(?:<pause>|[/|+])"
@@ -49,6 +49,9 @@ def split_order(text: str, folded: str) -> Order:
 
     named = cue(rf"(?:{_LABEL.format('<name_label>')}|<name_label>是?)\s*").search(plain)
     remarks = list(cue(f"(?:{_LABEL.format('<remark_label>')}){_REMARK}").finditer(plain))
+    facts = find_order_facts(blanked(plain, _spans(remarks)))
+    notes += [text[start:end] for start, end, _ in facts]
+    plain = blanked(plain, facts)
     codes = list(cue(_CODE).finditer(blanked(plain, _spans(remarks))))
     notes += [_trimmed(text[found.start() : found.end()]) for found in remarks + codes]
     plain = blanked(plain, _spans(remarks + codes) + _spans([named] if named else []))

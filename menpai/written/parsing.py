@@ -90,6 +90,8 @@ def _address(text: str, folded: str, chunks: Sequence[Span]) -> Address:
         address.causes.append("garbled")
     if lost_numbers(folded, address) or ends_in_doubtful_words(folded, address):
         address.causes.append("unplaced")
+    if not address.others and cue("<second_thoughts>").search(folded):
+        address.causes.append("second_thoughts")
     return address
 
 
@@ -123,7 +125,7 @@ def _located(text: str, plain: str, chunks: Sequence[Span], is_whole: bool) -> A
         others = [form for form in pinned if not any(overlap(form, span) for span in miscut)]
         names = _mentions(text, plain, _cut(plain, miscut + others))
     address = normalise(resolution, _in_order(list(_below_the_path(names, resolution)), resolution))
-    if runs_two_together(address, resolution):
+    if runs_two_together(plain, address, resolution):
         address.causes.append("two_addresses")
     return address
 
@@ -140,7 +142,18 @@ def _pinned(text: str, chunks: Sequence[Span]) -> list[Span]:
         whole = Span(start, road_end(text, end) if label == "road" else end, label)
         if whole.end > end and not any(overlap(whole, form) for form in forms):
             forms.append(whole)
+    for name in _names_cut_at_a_town(text, chunks):
+        forms += [] if any(overlap(name, form) for form in forms) else [name]
     return forms
+
+
+def _names_cut_at_a_town(text: str, chunks: Sequence[Span]) -> Iterator[Span]:
+    """马家堡西里 is one name, though 马家堡 is a town's too: 西里 is none by itself."""
+    for county, town, rest in zip(chunks, chunks[1:], chunks[2:], strict=False):
+        is_a_stem = not cue("<town_suffix>$").search(text, town.start, town.end)
+        is_no_name = cue("<end_of_a_name>").fullmatch(text, rest.start, rest.end)
+        if (county.label, town.label) == ("district", "town") and is_a_stem and is_no_name:
+            yield Span(town.start, rest.end, "road" if rest.label == "road" else "poi")
 
 
 def _mentions(text: str, plain: str, chunks: Sequence[Span]) -> list[Mention]:

@@ -11,7 +11,7 @@ from menpai.written.talk import talk_odds
 _WORDS = r"[A-Za-z]+(?: [A-Za-z]+)+(?![一-龥\d])|(?:(?!<pause>)[^()（）【】\[\]/|])+"
 _NAME = (
     "[一-龥]{2,4}|[一-龥][*＊]{1,2}[一-龥]?|[一-龥]{1,4}<title>|[一-龥]+(?:[·•.][一-龥]+)+"
-    "|[A-Za-z]{3,}(?: [A-Za-z]+)*"
+    "|(?<![0-9一-龥])(?![楼门房单元路])<surname>|[A-Za-z]{3,}(?: [A-Za-z]+)*"
 )
 _LONGEST = 16
 _ENOUGH = 5
@@ -89,6 +89,9 @@ def _score(
         # Before the divisions, or beyond the phone, it can't be the last part of the address.
         (1, heads or (any(p.end <= start for p in beside) and is_last)),
         (1, not phones and apart and cue(r"<numbered_ending>\W+$").search(before)),
+        # A clause of its own between the door and the phone needs no well-known surname.
+        (1, beside and apart and cue(r"[0-9号室房户]\W+$").search(before)),
+        (-2, len(name) == 1 and not beside),
         # An order with a phone has a recipient, who is likeliest at one end.
         (1, phones and not beside and is_last and cue(r"\W$").search(before)),
         (-2, not phones and before.endswith(("(", "（"))),

@@ -12,6 +12,9 @@ from menpai.written.talk import talk_odds
 _DOOR = r"\d|<numeral>[号室栋幢]"
 _CLAUSE = r"(?:\d(?:号楼?|单元|[室栋幢楼层])?|<pause>)([一-龥]{2,30})(?=<pause>|$)"
 _APART = r"(?:(?!<pause>)[^()（）/|])+"
+# A time and a price have pauses of their own.
+_SPACED = r"[^\s,，。;；()（）]+"
+_INDOORS = "[0-9](?:单元|[栋幢座室]|号楼)|[路街道巷][0-9]+号"
 _OF_AN_ADDRESS = (
     "(?:<numeral>|[A-Za-z])(?:号(?![之以]?[前后送发到])|单元|[栋幢座室房楼层弄组期区])|[0-9]-[0-9]"
     "|(?:<name_ending>|<sure_ending>|<title>)(?<!号)收?$"
@@ -26,6 +29,21 @@ def find_remarks(text: str) -> list[Span]:
     found = cue("<landmark_aside>|<remark>|<delivery_area>").finditer(text)
     phrases = [Span(*phrase.span(), NOTE) for phrase in found]
     return sorted([*phrases, *_clauses(blanked(text, phrases))])
+
+
+def find_order_facts(text: str) -> list[Span]:
+    """Dates, times, prices and codes, whose numbers would be taken for a door's."""
+    found = [Span(*email.span(), NOTE) for email in cue("<email>").finditer(text)]
+    text = blanked(text, found)
+    if door := cue(_DOOR).search(text):
+        for clause in cue(_SPACED).finditer(text):
+            is_a_fact = cue("<order_fact>").search(clause[0]) and not cue(_INDOORS).search(
+                clause[0]
+            )
+            found += (
+                [Span(*clause.span(), NOTE)] if is_a_fact and clause.start() > door.end() else []
+            )
+    return sorted(found)
 
 
 def find_talk(text: str, phones: Sequence[Stretch]) -> Iterator[Span]:
@@ -55,7 +73,7 @@ def _is_above_towns(name: str) -> bool:
 
 
 def _is_of_an_address(words: str) -> bool:
-    if not cue("[一-龥]").search(words):
+    if not cue("[一-龥]").search(words) or cue("<roomno_suffix>|<beside>").fullmatch(words):
         return True
     return bool(cue(_OF_AN_ADDRESS).search(words)) and talk_odds(words) < _TALK_WHATEVER_ITS_ENDING
 

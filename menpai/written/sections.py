@@ -28,7 +28,9 @@ def other_sections(text: str) -> tuple[list[Span], list[Span]]:
         has_address = cue(_OF_AN_ADDRESS).search(text, start, end)
         is_replaced = has_address and following in ("change", "own")
         if kind == "other" or is_replaced:
-            others.append(Span(start, end, "address" if has_address else "note"))
+            # Without its 不是, a note of 68号 would mislead.
+            marked = next((marker.start() for marker in markers if marker.end() == start), start)
+            others.append(Span(start, end, "address") if has_address else Span(marked, end, "note"))
         elif has_address:
             own.append((start, end))
     words = [Span(*marker.span(), "") for marker in markers]

@@ -5,14 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import menpai
-from menpai.door_key import door_key
 from menpai.numbers import to_numerals, to_speech
 
 ESTATE = "杭州市余杭区文一西路969号翠竹苑"
 
 
 def key(text):
-    return door_key(menpai.parse(text))
+    return menpai.parse(text)["door_key"]
 
 
 @pytest.mark.parametrize(
@@ -79,6 +78,15 @@ def test_spellings_of_one_door_share_a_key(spellings):
             f"深圳龙岗区坂田街道{village}2巷15号805"
             for village in ("杨美村", "马安堂社区", "岗头社区")
         ],
+        [f"深圳宝安区{town}金海路8号" for town in ("西乡街道", "沙井街道")],
+        [f"杭州余杭区{town}统建楼3栋301" for town in ("五常街道", "仓前街道")],
+        [f"杭州余杭区{town}第三工业区3栋301" for town in ("五常街道", "仓前街道")],
+        [
+            f"杭州西湖区文三路{plate}"
+            for plate in ("90号", "90号甲", "90号-1", "90号1栋", "(东)90号")
+        ],
+        [ESTATE + door for door in ("3栋301", "老3栋301", "新3栋301", "3栋南301", "3栋北301")],
+        [f"杭州西湖区文三路90号{door}" for door in ("1栋", "1栋夹层", "1栋2楼", "1-2楼")],
         [f"东莞{town}振安路120号" for town in ("长安镇", "虎门镇", "南城街道", "东城街道")],
         [f"{city}鼓楼区中山路18号" for city in ("南京", "福州", "徐州")],
         [f"郑州{zone}科学大道100号" for zone in ("高新区", "经开区", "郑东新区")],
@@ -101,6 +109,8 @@ def test_two_doors_have_two_keys(doors):
         "杭州市西湖区全家便利店",
         "杭州市西湖区文三路100号对面的全家便利店",
         "杭州市西湖区XX路8号",
+        f"{ESTATE}3栋301室对面",
+        f"{ESTATE}3栋3楼左边",
         "杭州市西湖区文三路90号 杭州市西湖区学院路77号",
     ],
 )

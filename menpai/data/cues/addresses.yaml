@@ -28,7 +28,13 @@ rural_ending: ['(?<![山农饭酒])庄', '[沟峪洼窑堡营坝垸塆]子?']
 # Written or said in the place of a name or a number.
 stand_in: [
   '[XxＸ×]{2}', '[*＊?？□]|_{2}', '某', '^[Xx×][路街村号]', '(?<![0-9A-Z-])0+[号栋幢室楼层单组]', '^[几多少]+[号栋幢室楼层单组]',
+  '^(?:小区|大厦|无门牌号?|随便|同上)$', '^[我俺]?家?楼下[^\d]{0,3}(?:超市|店|驿站)$',
   '^(?:[那这哪][一个条]+|[那这哪]边?|[我你他她俺咱]们?[家的这那]?|[本邻]|隔壁|什么)(?:村子?|小区|[路街镇乡]|大厦|公司|学校|[厂店])$',
+]
+# With no road, town or branch, such a name fits many places in one district.
+chain: [
+  '(?:菜鸟|妈妈|快递)?驿站', '(?:丰巢|快递)柜?', '(?:中国)?(?:工商|农业|建设|交通|招商|邮政储蓄|邮储|农商)?银行', '(?:中国)?(?:移动|联通|电信)营业厅', 营业厅,
+  '(?:全家|罗森|美宜佳)?便利店', '(?:永辉|联华|世纪联华|华润万家)?超市', '(?:顺丰|圆通|中通|申通|韵达|极兔|京东)(?:快递|速递|速运)?(?:公司|站)', '(?:中石[化油])?加油站',
 ]
 broken: ['[\ufffd\ue000-\uf8ff\x01-\x08\x0e-\x1b\x7f-\x9f]', 锟斤拷, 烫烫烫, '[À-ÿ][\x80-ÿ]', '&#?\w{2,6};', '\\u[0-9a-f]{4}']
 # Roads and estates that most cities have.
@@ -62,4 +68,6 @@ estate_suffix: [
   '[一二三四五]期',
 ]
 name_ending: [<estate_suffix>, '[苑园庭府邸居寓厦城湾郡墅庄里坊岸畔阁轩]', <institution>]
+# No name by itself: it ends the one before it.
+end_of_a_name: ['<side>[里苑园]', '第<numeral>+大[道街]', 小区, 花园, '(?:新|<numeral>)村']
 finished: [<number_suffix>, <division_suffix>, <road_suffix>, <village>, <estate_suffix>, <institution>, '[苑厦邸寓]']

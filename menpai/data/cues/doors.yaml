@@ -7,6 +7,10 @@ sub_number: ['[附增]<numeral>+(?:-[0-9]+)?号?', '之(?:[二三]?十[一二三
 dash: ['[-－—–杠刚]']
 side: ['[东西南北中]']
 ordinal: ['[甲乙丙丁戊]']
+# A word that tells one door from its twin.
+qualifier: ['[(（]?(?:<side>[端头]?|<ordinal>|[前后新老])[)）]?']
+# A letter that was typed for a digit: 1O0, l00.
+mistyped: ['[0-9]O|O[0-9]|^[IL]0']
 
 # Suffixes that settle a number's field. 号, 门 and a bare number depend on what is around them.
 houseno_suffix: ['[栋幢座舍斋]', 号楼, '号(?:公寓|宿舍楼?|厂房|车间|仓库?|库房?)']
@@ -32,7 +36,7 @@ plate: [
   '(?:第|地下|[负附特内新老]|<side>|<ordinal>)?<code>(?:<ordinal>[0-9]*)?<number_suffix>(?:<sub_number>|<ordinal>)?',
   '[0-9A-Z]{1,5}(?:-[0-9A-Z]{1,4}){2,3}',
 ]
-roadno_value: [<plate>, '[0-9]+弄<plate>', '[0-9]+(?:<sub_number>|<ordinal>)', '<plate>内<plate>']
+roadno_value: [<plate>, '[0-9]+弄<plate>', '[0-9]+号-[0-9]{1,2}', '[0-9]+(?:<sub_number>|<ordinal>)', '<plate>内<plate>']
 subroadno_value: [<roadno_value>]
 houseno_value: [
   <plate>, '<plate>(?:[A-Z]|<side>)[座栋幢]', '<building_name>(?:<plate>|[A-Z]?[楼栋幢座排塔阁斋轩馆苑])', '<code>[塔馆教库]',

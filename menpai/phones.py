@@ -11,7 +11,11 @@ _USUAL_GROUPS = rf"1[3-9]\d{_GAP}(?:\d{{4}}|\*{{4}}){_GAP}\d{{4}}"
 # A room may look like the first of four digits, so the usual groups come first.
 _MASKED = r"\*{7}\d{4}|1(?=[3-9*])(?=[\d*]{8,12}(?![\d*]))\d*\*{2,}\d*|1[3-9]\d[- ]\*{4}[- ]\*{4}"
 _ANY_GAP = r"(?:[-–—.．·/_、，,] ?| -? ?)?"
-_OTHER_GROUPS = rf"1[3-9]\d(?:{_ANY_GAP}\d){{8}}(?![号栋幢室楼层单])|1 [3-9](?: \d){{9}}"
+# In pairs or fours. 130-10-12-1204 is a door, whose room begins with its floor.
+_OTHER_GROUPS = (
+    r"(?!\d{3}-\d\d-(?P<floor>\d\d)-(?P=floor))"
+    rf"1[3-9]\d(?:{_ANY_GAP}\d\d){{4}}(?![号栋幢室楼层单])|1 [3-9](?: \d){{9}}"
+)
 _MOBILE = (
     rf"{_USUAL_GROUPS}|{_MASKED}|1[3-9]\d\d(?!{_GAP}{_USUAL_GROUPS}){_GAP}\d{{3,4}}{_GAP}\d{{3,4}}"
     rf"|(?!\d{{3}}{_ANY_GAP}{_USUAL_GROUPS})(?:{_OTHER_GROUPS})"

@@ -45,7 +45,7 @@ class Receiver:
         self.released.set()
         self.stop()
 
-    def start(self):
+    def start(self, tls=None):
         receiver = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -60,6 +60,8 @@ class Receiver:
             request_queue_size = 128
 
         self._server = Server(("127.0.0.1", self.port), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 
     def stop(self):

@@ -18,8 +18,9 @@ from menpai_components.receiver import Outcome, read_receiver
 from menpai_db.database import StorageError
 from menpai_db.outbox import Outbox
 from menpai_db.service import CallService
+from tests.examples.funasr import expired_certificate
 from tests.receiver import KEY, Receiver
-from tests.running import ADDRESS, eventually, rows
+from tests.running import ADDRESS, eventually, free_port, rows
 
 STORY = ["call.confirmed", "call.reopened", "call.cancelled", "call.ended"]
 on_sqlite = pytest.mark.parametrize("db_url", ["sqlite"], indirect=True)
@@ -207,6 +208,23 @@ def test_it_follows_no_redirect_and_takes_no_proxy(service, db_url, receiver, mo
         with delivering(db_url):
             eventually(lambda: rows(db_url, "SELECT failure FROM outbox") == [("status 307",)])
     assert receiver.tried and not elsewhere.tried
+
+
+@on_sqlite
+def test_a_bad_certificate_gets_nothing(service, db_url, receiver, monkeypatch, tmp_path):
+    receiver.stop()
+    receiver.start(expired_certificate(tmp_path / "server.crt"))
+    monkeypatch.setenv("MENPAI_WEBHOOK", receiver.url.replace("http", "https"))
+    # Through this, the failure would be another.
+    monkeypatch.setenv("https_proxy", f"http://127.0.0.1:{free_port()}")
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(name, raising=False)
+    confirm(service, "c")
+    with delivering(db_url):
+        [(failure,)] = eventually(
+            lambda: rows(db_url, "SELECT failure FROM outbox WHERE failure > ''")
+        )
+    assert failure == "ClientConnectorCertificateError" and not receiver.tried
 
 
 @on_sqlite

@@ -20,6 +20,7 @@ from address_models.tagger.context import Said
 from address_models.tagger.frames import Frame
 from menpai.labelling.aligning import aligned, read_all
 from menpai.labelling.parts import sought_parts
+from menpai.numbers import to_digits
 
 
 def measured(
@@ -31,7 +32,7 @@ def measured(
         frames = [_unheard(turn.text) for turn in said] if is_deaf else list(read_all(said))
         labelled = aligned(said, frames, sought_parts(address) if address else [])
         for true, found, frame in zip(turns, labelled.turns, frames, strict=True):
-            counts += compared(true, found, [mark[:3] for mark in frame.marks])
+            counts += compared(true, found, [mark[:3] for mark in frame.marks], address or "")
     return shares(counts)
 
 
@@ -39,11 +40,18 @@ def _unheard(text: str) -> Frame:
     return Frame(text, in_address=[0] * len(text), in_a_mark=[0] * len(text))
 
 
-def compared(true: Utterance, found: Utterance, tagged: Sequence[object]) -> Counter[str]:
+def compared(
+    true: Utterance, found: Utterance, tagged: Sequence[object], address: str
+) -> Counter[str]:
     """`tagged` has the tagger's own marks."""
     signs = {m[:3]: m.sign for m in true.marks or () if m.label in ADDRESS_LABELS}
     right = [mark for mark in found.marks or () if mark[:3] in signs]
     signed = [mark for mark in right if mark.sign]
+    missed = signs.keys() - set(tagged)
+    # The others are mostly values that were put right later, of which the address says nothing.
+    final = {
+        mark for mark in missed if to_digits(true.text[slice(*mark[:2])]) in to_digits(address)
+    }
     marked, unknown = _offsets(true.marks or ()), _offsets(found.unknown)
     outside = set(range(len(true.text))) - _offsets(found.marks or ()) - unknown
     return Counter(
@@ -53,7 +61,9 @@ def compared(true: Utterance, found: Utterance, tagged: Sequence[object]) -> Cou
             "right": len(right),
             "signed": len(signed),
             "signed right": sum(mark.sign == signs[mark[:3]] for mark in signed),
-            "missed by the tagger": len(signs.keys() - set(tagged)),
+            "missed by the tagger": len(missed),
+            "final, and missed": len(final),
+            "final, and taught": sum(mark[:3] in final for mark in right),
             "taught": sum(mark[:3] not in tagged for mark in right),
             "characters": len(true.text),
             "marked": len(marked),
@@ -70,6 +80,10 @@ def shares(counts: Counter[str]) -> dict[str, float]:
         "precision": (counts["right"], counts["found"]),
         "recall": (counts["right"], counts["true"]),
         "recall where the tagger fails": (counts["taught"], counts["missed by the tagger"]),
+        "  and the address has the words": (
+            counts["final, and taught"],
+            counts["final, and missed"],
+        ),
         "signs right": (counts["signed right"], counts["signed"]),
         "marked called outside": (counts["wrongly outside"], counts["marked"]),
         "outside called outside": (counts["outside"], counts["characters"] - counts["marked"]),

@@ -18,6 +18,7 @@ from menpai.limits import LONGEST_ADDRESS, InputError, check_id, check_text
 _FILE_SUFFIXES = (*RECORDING_SUFFIXES, ".json", ".jsonl", ".txt", ".srt", ".vtt")
 # A number of 16 digits or more, as a spreadsheet shows it and as it holds it.
 _ROUNDED, _LARGEST_EXACT = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE), 1e15
+_IN_THOUSANDS = re.compile(r"\d{1,3}(?:[,.]\d{3})+")
 
 
 class Layout(NamedTuple):
@@ -152,6 +153,7 @@ def _check(typed: str, cell: object) -> None:
 def _loose(key: str) -> str:
     """A recording's path stands for its name, and people and Excel lose case and leading zeros."""
     name = re.split(r"[/\\]", key.casefold())[-1]
+    name = re.sub(r"\D", "", name) if _IN_THOUSANDS.fullmatch(name) else name
     return (name.rpartition(".")[0] if name.endswith(_FILE_SUFFIXES) else name).lstrip("0")
 
 

@@ -26,7 +26,7 @@ _ENDINGS = (
     "村|社区|村?委会",
 )  # fmt: skip
 # The gazetteer's word is certain. The parser gives no probability, and was not taught the marks.
-_CERTAIN, _PARSED = inf, 0.6
+CERTAIN, _PARSED = inf, 0.6
 _TWO_DIGITS = "(?<![0-9])[1-9][0-9](?![0-9])"
 _TENS = "[二三四五六七八九]?十[一二三四五六七八九]?(?=[期区巷街连队排条团号路中])"
 _ESTATES, _LANE = {"poi", "subpoi"}, "<side>?<numeral>+[街巷]"
@@ -54,7 +54,7 @@ class Sought(NamedTuple):
 
     @property
     def is_certain(self) -> bool:
-        return self.belief == _CERTAIN
+        return self.belief == CERTAIN
 
     @property
     def is_expected(self) -> bool:
@@ -79,7 +79,7 @@ def sought_parts(address: str) -> list[Sought]:
     levels = LEVELS if any(part.label == "city" for part in parts) else ("province", "town")
     certain = [span for span, part in cut.items() if part.verified and span.label in levels]
     parsed = [
-        Sought(span.label, str(part.value), *span[:2], _CERTAIN if span in certain else _PARSED)
+        Sought(span.label, str(part.value), *span[:2], CERTAIN if span in certain else _PARSED)
         for span, part in cut.items()
     ]
     parsed = list(_relabelled_by_order(parsed))
@@ -92,11 +92,11 @@ def _relabelled_by_order(parts: Sequence[Sought]) -> Iterator[Sought]:
     for index, part in enumerate(parts):
         before, after = ({each.label for each in side} for side in (parts[:index], parts[index:]))
         if part.label in _ESTATES and "road" in after and cue("<zone>$").search(part.value):
-            part = part._replace(label="devzone", belief=_CERTAIN)
+            part = part._replace(label="devzone", belief=CERTAIN)
         elif part.label == "road" and before & _ESTATES and cue(_LANE).fullmatch(part.value):
-            lane = part = part._replace(label="subroad", belief=_CERTAIN)
+            lane = part = part._replace(label="subroad", belief=CERTAIN)
         elif part.label == "roadno" and lane and lane.end == part.start:
-            part = part._replace(label="subroadno", belief=_CERTAIN)
+            part = part._replace(label="subroadno", belief=CERTAIN)
         yield part
 
 

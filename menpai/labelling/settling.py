@@ -5,16 +5,24 @@ from statistics import fmean
 
 from address_models.tagger.frames import Frame
 from menpai.characters import fold, sound_alike
-from menpai.labelling.parts import Sought, number_in
+from menpai.labelling.parts import CERTAIN, Sought, number_in
 from menpai.numbers import standard_number
 
 # By so much one reading's belief and support must pass the other's.
 _MARGIN = 0.3
+# With this support from one mention, a part overrules the tagger at the others.
+_ENOUGH = 0.8
 
 
 def settled(parts: Sequence[Sought], frames: Sequence[Frame]) -> list[Sought]:
     """Without the readings that lost. Where neither did, both are disputed."""
-    return [part for rivals in _overlapping(parts) for part in _settled(rivals, frames)]
+    left = (part for rivals in _overlapping(parts) for part in _settled(rivals, frames))
+    return [
+        part._replace(belief=CERTAIN)
+        if not part.is_disputed and _support(part, frames) > _ENOUGH
+        else part
+        for part in left
+    ]
 
 
 def _overlapping(parts: Sequence[Sought]) -> Iterator[list[Sought]]:

@@ -4,7 +4,7 @@ A score is a rough log-odds: the match's own likeness, its edges, and the tagger
 of them is needed, so a part that the tagger missed is still found.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from math import inf
 from statistics import fmean
 from typing import NamedTuple
@@ -40,13 +40,17 @@ class Candidate(NamedTuple):
     needs_company: bool
 
 
-def candidates(voice: Voice, parts: Iterable[Sought], frames: Sequence[Frame]) -> list[Candidate]:
+def candidates(voice: Voice, parts: Sequence[Sought], frames: Sequence[Frame]) -> list[Candidate]:
     """In order of their ends."""
     found = (match for part in parts for match in matches(voice, part))
-    return sorted((_weighed(m, voice, frames) for m in found), key=lambda each: each.match.end)
+    held = {part.label for part in parts if not part.is_disputed}
+    weighed = (_weighed(match, voice, frames, held) for match in found)
+    return sorted(weighed, key=lambda each: each.match.end)
 
 
-def _weighed(match: Match, voice: Voice, frames: Sequence[Frame]) -> Candidate:
+def _weighed(
+    match: Match, voice: Voice, frames: Sequence[Frame], held: Collection[str]
+) -> Candidate:
     places = voice.places(match.start, match.end)
     in_address = fmean(frames[turn].in_address[at] for turn, at in characters(places))
     in_a_mark = fmean(frames[turn].in_a_mark[at] for turn, at in characters(places))
@@ -61,7 +65,9 @@ def _weighed(match: Match, voice: Voice, frames: Sequence[Frame]) -> Candidate:
         is_agreed = opening.label == match.part.label
         by_label = _SAME_LABEL if is_agreed else 0 if match.is_whole else _ANOTHER_LABEL
         score += opening.probability * (_SAME_EDGES + by_label)
-    if not is_agreed and (match.part.is_disputed or _is_read_otherwise(match, places, frames)):
+    if not is_agreed and (
+        match.part.is_disputed or _is_read_otherwise(match, places, frames, held)
+    ):
         score = -inf
     loose_start = _in_a_number(voice, match.start)
     if opening:
@@ -82,8 +88,13 @@ def _stands_alone(voice: Voice, match: Match) -> bool:
     return bool(is_clear) and voice.is_break(match.end)
 
 
-def _is_read_otherwise(match: Match, places: Sequence[Place], frames: Sequence[Frame]) -> bool:
-    """The tagger cuts or labels just these words in another way, which may be as good."""
+def _is_read_otherwise(
+    match: Match, places: Sequence[Place], frames: Sequence[Frame], held: Collection[str]
+) -> bool:
+    """The tagger cuts or labels just these words in another way, which may be as good.
+
+    It is not, if one of the labels that are `held` by the address would go to a second value.
+    """
     part = match.part
     rivals: Sequence[str]
     if part.is_certain:
@@ -93,6 +104,7 @@ def _is_read_otherwise(match: Match, places: Sequence[Place], frames: Sequence[F
         rivals = _PLATES if match.is_whole and not label_by_suffix(part.value) else ()
     else:
         rivals = NAMES if match.is_whole else (*NAMES, *LEVELS)
+    rivals = [each for each in rivals if each == part.label or each not in held or each in LEVELS]
     read = {
         each
         for turn, start, end in places

@@ -28,8 +28,8 @@ def write_marked(calls: Iterable[Settled], out: Path, workers: Workers, tally: T
             else:
                 tally.skip(": ".join(filter(None, (call.place, call.call_id, outcome))))
             show(f"Labelled {tally.calls:,} calls")
-        if not tally.calls:
-            raise InputError("no call could be labelled, so nothing was written")
+        if not tally.marks:
+            raise InputError("no address could be aligned with its call, so nothing was written")
 
 
 def _label_all(calls: list[Settled]) -> list[Labelled | str]:

@@ -67,6 +67,7 @@ def test_every_format_that_replay_reads(path, tmp_path, out, db_url):
         ORDERS.encode("gb18030"),
         "三月订单\n\n" + ORDERS.replace(",", ";") + ";\n合计;2\n",
         ORDERS.replace("001", "1").replace("b2", "B2"),
+        ORDERS.replace("001", '"0,001"'),
         ORDERS.replace("001", "'001").replace("b2", "ｂ２ "),
         f"录音文件,地址\nD:\\rec\\001.WAV,{FIRST}\n/rec/b2.mp3,{SECOND}\n",
         f"编号,录音文件,通话ID,地址\n1,x.wav,001,{FIRST}\n2,y.wav,b2,{SECOND}\n",
@@ -145,6 +146,13 @@ def test_the_older_output_stays_if_no_id_fits(label, out):
     save(out, "old")
     done = label(f"通话ID,地址\nx,{FIRST}\n")
     assert done.exit_code == 1 and "no call's id is in the column 通话ID" in done.stderr
+    assert out.read_text() == "old"
+
+
+def test_the_older_output_stays_if_nothing_is_marked(label, out):
+    save(out, "old")
+    done = label("通话ID,地址\nc,\n", calls="通话ID,角色,内容\nc,客户,请问你们几点下班\n")
+    assert done.exit_code == 1 and "no address could be aligned" in done.stderr
     assert out.read_text() == "old"
 
 

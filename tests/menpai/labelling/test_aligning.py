@@ -94,6 +94,8 @@ def test_while_a_number_is_lost_no_number_is_outside():
         ("A: 保{poi:利心语}{houseno:三栋}", "A: {poi:保利心语}{houseno:三栋}"),
         ("A: {roadno:幺五零二}", "A: {roomno:幺五零二}"),
         ("A: {other:枫林三路208号}", "A: {road:枫林三路}{roadno:208号}"),
+        ("A: {road:保利心语}", "A: {poi:保利心语}"),
+        ("A: {town:保利心语}/A: {poi:保利心语}", "A: {poi:保利心语}/A: {poi:保利心语}"),
         ("A: 就系{houseno-:三栋}", "A: 就系{houseno:三栋}"),
     ],
 )

@@ -860,11 +860,11 @@ components:
       $ref: "#/components/schemas/ReviewScope"
       properties:
         queue:
-          enum: [doubted, confirm, incomplete, accept, none, sample]
+          enum: [doubted, confirm, incomplete, accept, none, sample, settled]
           default: doubted
           description: >-
             The calls of a verdict that nobody has settled, of which `doubted` is
-            `confirm` and `incomplete`; or those of the sample that are still to be checked
+            `confirm` and `incomplete`; those of the sample that are still to be checked; or all others
         text: {type: string, maxLength: 200, description: Words that must all be in the call}
         newest_first: {type: boolean, default: false}
     ListedCall:
@@ -881,7 +881,7 @@ components:
         formatted: {type: [string, "null"]}
         doubts: {type: array, items: {$ref: "#/components/schemas/Doubt"}}
         missing: {type: array, items: {type: string}}
-        settled: {type: boolean, description: It is in no queue}
+        settled: {type: boolean, description: It waits for nobody}
         sampled: {type: boolean, description: It was drawn and is still to be checked}
         live: {type: boolean, description: "It has not ended, and had a turn in the last two minutes"}
         claimed_by: {type: [string, "null"], description: Empty if the reviewer's token has no name}

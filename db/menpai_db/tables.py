@@ -133,7 +133,7 @@ reviews = Table(
     metadata,
     Column("call_id", String(LONGEST_ID), primary_key=True),
     Column("began_at", DateTime(timezone=True), nullable=False),
-    Column("queue", String(16)),
+    Column("queue", String(16), nullable=False),
     Column("verdict", String(16), nullable=False),
     Column("agent", String(LONGEST_ID), nullable=False),
     Column("heard_at", DateTime(timezone=True)),

@@ -241,3 +241,22 @@ def test_another_site_cannot_press_the_sidebars_buttons(new_page, crm, call):
     page.evaluate("frames[0].postMessage({type: 'menpai:command', command: 'confirm'}, '*')")
     sidebar.close.click()
     assert heard(page, 1) == ["cancelled"]
+
+
+def test_the_review_page_asks_for_a_token_and_hides_its_call_when_that_expires(call, new_page):
+    call.say(SPOKEN[0])
+    page = new_page(1280, 760)
+    page.goto(f"{call.server.url}review?call={call.id}&token={call.token}")
+    expect(page.locator("#entry")).to_contain_text("这个令牌没有权限")
+    address = page.frame_locator("iframe").locator("#formatted")
+    page.get_by_label("令牌").fill(token("reviewer"))
+    page.keyboard.press("Enter")
+    expect(address).to_contain_text("岳麓区")
+    expired = f"?call={call.id}&token={token('reviewer', seconds=-1)}"
+    page.evaluate("(query) => history.replaceState(null, '', query)", expired)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#entry")).to_contain_text("令牌已过期")
+    assert "岳麓区" not in page.content() and len(page.frames) == 1
+    page.get_by_label("令牌").fill(token("reviewer"))
+    page.keyboard.press("Enter")
+    expect(address).to_contain_text("岳麓区")

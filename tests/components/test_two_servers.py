@@ -77,6 +77,14 @@ def test_a_long_silence_ends_a_call_once(pair, receiver):
     eventually(lambda: sum(each.metric("menpai_silent_calls_total") for each in pair) == 1)
 
 
+def test_reviewers_on_each_get_different_calls(pair):
+    for call_id in "queued-1", "queued-2":
+        pair[0].talk(call_id, said(1, CALL[0]), {"type": "end", "id": 2}, route="assist")
+    asked = [{"desk": str(n), "filter": {"text": "queued"}} for n in range(3)]
+    calls = [pair[n % 2].http("review/next", asked[n]).json()["call"] for n in range(3)]
+    assert [call and call["call_id"] for call in calls] == ["queued-1", "queued-2", None]
+
+
 def test_turns_sent_to_both_at_once_are_each_stored_once_and_shown_in_one_order(pair):
     with pair[0].assist("race") as first, pair[1].assist("race") as second:
         for n in range(10):

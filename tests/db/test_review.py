@@ -84,7 +84,7 @@ def test_the_count_goes_past_the_page_as_far_as_a_limit(service, mixed, monkeypa
 def test_a_settled_call_leaves_the_queue_until_it_is_reopened(service, settle):
     store(service, "c", CALL[0])
     getattr(service, settle)("c", "1")
-    assert listed(service) == []
+    assert (listed(service), listed(service, queue="settled")) == ([], ["c"])
     service.reopen("c", "2")
     assert listed(service) == ["c"]
 

@@ -88,7 +88,7 @@ function showTiles({ calls, verdicts, handed_over, checked, changed, sample_chec
     ? `抽查 ${number(sample_checked)} 通，错 ${number(sample_changed)} 通；95% 区间 ${range()}`
     : "还没有抽查。随机抽查才看得出真实的错误率";
   const tiles = [
-    ["通话", number(calls), `${number(doubted)} 通要人核实或补全`],
+    ["通话", number(calls), `其中 ${number(doubted)} 通存疑或不完整`],
     ["直接接受", percent(verdicts.accept, calls), `${number(verdicts.accept)} 通`],
     ["转人工", percent(handed_over, calls), `${number(handed_over)} 通`],
     ["接受后被改", percent(changed, checked), `有人核对过 ${number(checked)} 通，改了 ${number(changed)} 通`],

@@ -1,9 +1,11 @@
 // The reviewer's one call: claiming it, keeping it, and going on to the next.
 
 import { byId, setText } from "./dom.js";
+import { newId } from "./link.js";
 import { remember } from "./review-filters.js";
 import { agentName, timeOf } from "./review-names.js";
-import { post, toast } from "./review-server.js";
+import { isRefused, post, toast } from "./review-server.js";
+import * as storage from "./storage.js";
 
 // A page that was left open must not keep a call from the others.
 const IDLE_MS = 10 * 60_000;
@@ -11,7 +13,7 @@ const LONGEST_ID = 128;
 
 export class Desk {
   // Of this page alone, so that two tabs are two reviewers.
-  #id = crypto.getRandomValues(new Uint32Array(3)).join("-");
+  #id = storage.recall("desk") ?? newId();
   #call = null;
   // What a round does: renew the claim, try again, or nothing.
   #again = null;
@@ -24,7 +26,9 @@ export class Desk {
   constructor(stage, queue, filters) {
     [this.#stage, this.#queue, this.#filters] = [stage, queue, filters];
     for (const kind of ["keydown", "pointerdown"]) addEventListener(kind, () => this.wake());
-    addEventListener("pagehide", () => post("release", { desk: this.#id }));
+    // With no token a page can't give its call back, so it hands it to the page that has a new one.
+    storage.remember("desk", null);
+    addEventListener("pagehide", () => (isRefused() ? storage.remember("desk", this.#id) : post("release", { desk: this.#id })));
     addEventListener("pageshow", ({ persisted }) => persisted && this.round());
   }
 
@@ -118,7 +122,7 @@ export class Desk {
   #whyNone() {
     if (!this.#queue.isEmpty) return ["暂时没有可以处理的", "剩下的还在通话中，或者别人正在处理。一空出来，就会在这里打开。"];
     if (this.#filters.all.queue === "sample") return ["没有待抽查的通话", "点右上角的“随机抽查”，从机器直接接受的通话里抽一批。"];
-    if (this.#filters.isNarrowed) return ["没有符合条件的通话", "换个日期、坐席、结论或搜索词试试。"];
+    if (this.#filters.isNarrowed || this.#filters.all.queue === "settled") return ["没有符合条件的通话", "换个日期、坐席、结论或搜索词试试。"];
     return ["✓ 都处理完了", "有新的通话要复核时，会在这里打开。"];
   }
 

@@ -1,17 +1,14 @@
 // The list of calls. Those that the reviewer has had stay in it, so that a slip can be found again.
 
 import { byId, element, setText } from "./dom.js";
-import { FIELDS } from "./names.js";
+import { FIELDS, STANDINGS, standingOf } from "./names.js";
 import { number, timeOf } from "./review-names.js";
 import { get } from "./review-server.js";
 
 const PAGE = 50;
 const LONGEST = 500;
 const MOST_COUNTED = 10_000;
-const CHIPS = {
-  confirm: "▲ 需要核实", incomplete: "◐ 还不完整", accept: "● 地址完整", none: "○ 没听到地址",
-  sample: "◆ 待抽查", confirmed: "✓ 已确认", cancelled: "× 已取消", dismissed: "× 没有地址",
-};
+const CHIPS = { ...STANDINGS, none: "○ 没听到地址", sample: "◆ 待抽查" };
 
 export class Queue {
   #filter;
@@ -102,7 +99,8 @@ export class Queue {
 
   #draw() {
     const count = this.#count;
-    if (count !== null) setText(byId("count"), `还有 ${number(count)}${count >= MOST_COUNTED ? "+" : ""} 通`);
+    const lead = this.#filter.queue === "settled" ? "共" : "还有";
+    if (count !== null) setText(byId("count"), `${lead} ${number(count)}${count >= MOST_COUNTED ? "+" : ""} 通`);
     setText(byId("progress"), this.#done.size ? `✓ 已处理 ${this.#done.size} 通` : "");
     byId("longer").hidden = count <= this.#fetched.length || this.#limit >= LONGEST;
     // A row that stays as it is keeps its focus, and a click that has begun on it.
@@ -128,7 +126,7 @@ export class Queue {
 }
 
 function row(call, isCurrent, onclick) {
-  const standing = standingOf(call);
+  const standing = call.sampled ? "sample" : call.settled ? standingOf(call) : call.verdict;
   const busy = call.claimed_by !== null ? `${call.claimed_by || "有人"}在处理` : call.live ? "通话中" : "";
   const span = (className, ...children) => element("span", { className }, ...children);
   const chips = [span(`chip ${standing}`, CHIPS[standing]), busy && span("chip busy", busy)];
@@ -141,12 +139,6 @@ function row(call, isCurrent, onclick) {
   );
   const className = call.settled ? "settled" : call.claimed_by !== null ? "taken" : "";
   return element("li", { className, "data-call": call.call_id }, button);
-}
-
-function standingOf({ sampled, settled, dismissed, status, verdict }) {
-  if (sampled) return "sample";
-  if (dismissed) return "dismissed";
-  return settled ? status : verdict;
 }
 
 function why({ missing, doubts }) {

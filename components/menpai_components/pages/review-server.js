@@ -1,15 +1,11 @@
 // The review page's requests, and what it says when one fails.
 
 import { byId, setText } from "./dom.js";
+import { REFUSALS } from "./refusals.js";
 import { serverUrl } from "./server.js";
 
 const PATIENCE_MS = 25_000;
 const TOAST_MS = 3000;
-const REFUSED = {
-  missing: "请先输入令牌",
-  expired: "令牌已过期",
-  role: "这个令牌不能用来复核",
-};
 
 // The page has told the reviewer already.
 export class Failure extends Error {}
@@ -45,7 +41,7 @@ export function refuse(cause) {
   document.querySelectorAll("main").forEach((part) => (part.hidden = true));
   document.querySelectorAll("iframe, #calls > *").forEach((node) => node.remove());
   const form = byId("entry");
-  setText(form.querySelector("h2"), REFUSED[cause] ?? "令牌无效");
+  setText(form.querySelector("h2"), REFUSALS[cause] ?? REFUSALS.invalid);
   form.hidden = false;
   form.token.focus();
   form.onsubmit = (event) => {

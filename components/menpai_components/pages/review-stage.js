@@ -7,6 +7,8 @@ import { serverUrl } from "./server.js";
 const PATIENCE_MS = 1500;
 
 export class Stage {
+  // While it is, the sidebar gets no keys.
+  isHeld = false;
   #frame = null;
   #callId = null;
   #isReady = false;
@@ -30,6 +32,7 @@ export class Stage {
     const src = serverUrl(`sidebar/${encodeURIComponent(callId)}`, [["view", "review"]]);
     const frame = element("iframe", { src, title: "通话的地址和记录", allow: "clipboard-write", className: "loading" });
     frame.onload = () => {
+      frame.contentWindow.addEventListener("keydown", (event) => this.isHeld && swallow(event), true);
       frame.contentWindow.addEventListener("keydown", this.#onKey);
       frame.contentWindow.addEventListener("pointerdown", () => dispatchEvent(new Event("pointerdown")));
     };
@@ -63,7 +66,8 @@ export class Stage {
 
   // For a key that was pressed outside the sidebar.
   command(command) {
-    if (this.#isReady) this.#frame?.contentWindow.postMessage({ type: "menpai:command", command }, location.origin);
+    if (!this.#isReady || this.isHeld) return;
+    this.#frame?.contentWindow.postMessage({ type: "menpai:command", command }, location.origin);
   }
 
   #reveal(frame) {
@@ -71,6 +75,12 @@ export class Stage {
     this.#isReady = byId("instead").hidden = true;
     byId("stage").querySelectorAll("iframe").forEach((other) => other === frame || other.remove());
     frame.classList.remove("loading");
-    if (this.#wantsFocus && !document.activeElement.matches("input")) frame.focus();
+    const holder = document.activeElement;
+    if (this.#wantsFocus ? !holder.matches("input") : holder.matches("body, #instead *")) frame.focus();
   }
+}
+
+function swallow(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
 }

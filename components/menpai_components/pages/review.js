@@ -20,7 +20,6 @@ const stage = new Stage({ onKey, onMessage });
 const desk = new Desk(stage, queue, filters);
 const quality = new Quality((agent) => filters.chooseAgent(agent));
 const isOn = (tab) => document.body.dataset.tab === tab;
-let leaving = null;
 
 function showTab(tab, callId) {
   document.body.dataset.tab = tab;
@@ -30,7 +29,7 @@ function showTab(tab, callId) {
   }
   get("agents").then(({ agents, holder }) => {
     filters.offer(agents);
-    setText(byId("holder"), holder ?? "");
+    setText(byId("holder"), holder ? `复核员 ${holder}` : "");
   });
   if (tab === "quality") {
     desk.leave();
@@ -55,11 +54,13 @@ function onMessage({ type, call_id, result, here, cause }) {
   if (!here) return;
   queue.update(result);
   if (!SETTLING.includes(type)) return queue.refresh();
-  leaving ??= setTimeout(async () => {
+  if (stage.isHeld) return;
+  stage.isHeld = true;
+  setTimeout(async () => {
     try {
       if (call_id === desk.callId && isOn("queue")) await desk.next();
     } finally {
-      leaving = null;
+      stage.isHeld = false;
     }
   }, PAUSE_MS);
 }
@@ -67,10 +68,8 @@ function onMessage({ type, call_id, result, here, cause }) {
 function onKey(event) {
   desk.wake();
   if (!isOn("queue") || event.defaultPrevented || event.isComposing) return;
-  if (event.target.matches?.("input, select")) {
-    if (event.key === "Escape" && event.view === window) stage.focus();
-    return;
-  }
+  if (event.key === "Escape" && event.view === window) return stage.focus();
+  if (event.target.matches?.(event.altKey ? "input, select" : "input")) return;
   const held = event.ctrlKey || event.metaKey ? "Control+" : event.altKey ? "Alt+" : "";
   const skip = () => desk.next({ isSkip: true });
   const actions = {

@@ -12,7 +12,7 @@ from menpai.result import ADDRESS_KEYS, WHOLE, Result, Turn, Verdict
 from menpai_db.changes import Change
 
 # A call that nobody has settled waits under its verdict; `confirm` and `incomplete` wait together.
-Queue = Literal["doubted", "accept", "none", "sample"]
+Queue = Literal["doubted", "accept", "none", "sample", "settled"]
 
 # China has one time zone, and a stored day must not depend on which server wrote it.
 BEIJING = timezone(timedelta(hours=8))
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
     call_id: str
     began_at: datetime
-    queue: Queue | None = None
+    queue: Queue = "none"
     verdict: Verdict = "none"
     agent: str = ""
     # When the last turn came, while the call is live.
@@ -107,13 +107,13 @@ def _after_actions(entry: Entry, change: Change) -> Entry:
     )
 
 
-def _queue(change: Change, is_drawn: bool) -> Queue | None:
+def _queue(change: Change, is_drawn: bool) -> Queue:
     status, verdict = change.after["status"], change.after["verdict"]
     if is_drawn and status != "cancelled":
         return "sample"
     # A caller's yes does not make an incomplete address whole.
     if status == "cancelled" or change.is_vouched or (status, verdict) == ("confirmed", "accept"):
-        return None
+        return "settled"
     return verdict if verdict == "accept" or verdict == "none" else "doubted"
 
 

@@ -34,7 +34,9 @@ class Scope(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class Filter(Scope, kw_only=True):
-    queue: Literal["doubted", "confirm", "incomplete", "accept", "none", "sample"] = "doubted"
+    queue: Literal["doubted", "confirm", "incomplete", "accept", "none", "sample", "settled"] = (
+        "doubted"
+    )
     text: str = ""
     newest_first: bool = False
 
@@ -155,7 +157,7 @@ def _line(row: Any, now: datetime) -> Listed:
         began_at=in_utc(row.began_at),
         agent=row.agent,
         **{key: row.result[key] for key in shown},
-        settled=row.queue is None,
+        settled=row.queue == "settled",
         sampled=row.queue == "sample",
         live=bool(row.heard_at) and in_utc(row.heard_at) >= now - LIVE,
         claimed_by=row.holder,

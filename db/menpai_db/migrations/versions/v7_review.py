@@ -80,7 +80,7 @@ def _create_tables() -> tuple[sa.Table, sa.Table]:
         "review_calls",
         sa.Column("call_id", sa.String(128), primary_key=True),
         sa.Column("began_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("queue", sa.String(16)),
+        sa.Column("queue", sa.String(16), nullable=False),
         sa.Column("verdict", sa.String(16), nullable=False),
         sa.Column("agent", sa.String(128), nullable=False),
         sa.Column("heard_at", sa.DateTime(timezone=True)),
@@ -143,7 +143,7 @@ def _entry(call: Any, turns: list[Any], actions: list[Any]) -> Json:
     return {
         "call_id": call.id,
         "began_at": time.replace(tzinfo=time.tzinfo or timezone.utc),
-        "queue": None if is_settled else queue,
+        "queue": "settled" if is_settled else queue,
         "verdict": result["verdict"],
         "agent": "机器人" if any(turn.bot for turn in turns) else "",
         "judged": judged["verdict"],

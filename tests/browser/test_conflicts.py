@@ -11,6 +11,7 @@ def test_later_speech_shows_as_a_conflict_and_overwrites_nothing(call, sidebar):
     call.say("房间是1601室")
     expect(sidebar.marks("roomno")).to_contain_text("冲突")
     expect(sidebar.value("roomno")).to_have_text("301室")
+    expect(sidebar.find("mark")).to_have_text(["1601室"])
     sidebar.choice("roomno", "保留我改的").click()
     expect(sidebar.marks("roomno")).to_have_text("✎已改")
     call.say("房间是1702室")

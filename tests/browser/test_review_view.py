@@ -43,6 +43,15 @@ def test_an_edit_that_moves_other_fields_needs_another_look(call, sidebar):
     assert call.stored["status"] == "open"
 
 
+def test_half_a_double_click_on_the_call_before_does_not_confirm_this_one(call, sidebar):
+    sidebar.confirm.hover()
+    sidebar.page.mouse.down(click_count=2)
+    sidebar.page.mouse.up(click_count=2)
+    sidebar.close.click()
+    expect(sidebar.verdict).to_contain_text("已标为无地址")
+    assert not call.stored["was_confirmed"]
+
+
 def test_a_call_is_dismissed_and_opened_again(call, sidebar):
     sidebar.page.keyboard.press("Control+Delete")
     expect(sidebar.verdict).to_contain_text("已标为无地址")

@@ -2,7 +2,8 @@
 // half had moved under the pointer.
 
 export function ignoreSecondClicks() {
-  let pressed = null;
+  // The first half may have gone to the page that was here before, with another call.
+  let pressed = document.documentElement;
   const guard = (event) => {
     const control = event.target.closest?.("button, [role=option]");
     if (event.type === "mousedown" && event.detail === 1) pressed = control;

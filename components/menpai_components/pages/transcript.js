@@ -45,11 +45,10 @@ export class Transcript {
     this.#list.append(...unshown.map((turn) => line(turn)));
     byId("previews").replaceChildren(...[...previews.values()].map(({ turns }) => line(turns[0])));
     const entry = result.fields[selected];
-    const spansOf = (each, tag) =>
-      (each?.spans ?? []).filter((span) => turns[span.turn]).map((span) => ({ ...span, tag }));
-    const sources = spansOf(entry, "mark");
-    const doubted = Object.values(result.fields).filter((each) => each.doubted);
-    this.#mark([...sources, ...doubted.flatMap((each) => spansOf(each, "u"))]);
+    const spansOf = (field, tag) => wordsOf(field, result, turns).map((span) => ({ ...span, tag }));
+    const sources = spansOf(selected, "mark");
+    const doubted = Object.keys(result.fields).filter((field) => result.fields[field].doubted);
+    this.#mark([...sources, ...doubted.flatMap((field) => spansOf(field, "u"))]);
     if (this.#heldSince && !sources.length && !isReview) this.#resume();
     setText(byId("origin"), origin(selected, valueOf(result, selected), entry, sources));
     const isSpeaking = unshown.length || previews.size;
@@ -91,6 +90,14 @@ export class Transcript {
     }
     [this.#shown, this.#spans] = [shown, spans];
   }
+}
+
+// An edit has no words of its own. In a conflict, the last that were said for its field stand in.
+function wordsOf(field, { fields }, turns) {
+  const { spans = [], doubted, source } = fields[field] ?? {};
+  if (spans.length || !doubted || source !== "edited") return spans.filter((span) => turns[span.turn]);
+  const said = turns.flatMap(({ entities }, turn) => entities.map((entity) => ({ ...entity, turn })));
+  return said.filter(({ label }) => label === field).slice(-1);
 }
 
 function origin(field, value, entry, spans) {

@@ -41,11 +41,13 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     stance: Stance = "edited"
     # Other people's edits, which its maker had not seen.
     rivals: tuple[Rival, ...] = ()
+    # A town of the address's own that the gazetteer lacks, whatever namesakes it has elsewhere.
+    is_unlisted: bool = False
 
     @property
     def is_place(self) -> bool:
         """A town that the gazetteer lacks is only words."""
-        return self._names_one_at(self.field)
+        return not self.is_unlisted and self._names_one_at(self.field)
 
     @property
     def mention(self) -> Mention:

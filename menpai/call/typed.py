@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
@@ -58,6 +59,9 @@ def _division(edit: Edit, address: Address) -> Edit:
     named = {
         d: form for d, form in gazetteer().named(edit.value).items() if d.serves_as(edit.field)
     }
+    if edit.field == "town" and _is_outside_the_city(named, address):
+        # Only a pick, which has a code, moves the address to another city's town.
+        return replace(edit, code=code_of(address.path_above("town")[-1]), is_unlisted=True)
     # What a person wrote is no mishearing, unless it names nothing as it stands.
     is_a_name = any(form is not Form.OTHER_SUFFIX for form in named.values())
     by_sound = not is_a_name and edit.field != "town"
@@ -67,6 +71,16 @@ def _division(edit: Edit, address: Address) -> Edit:
     if edit.field != "town" and (not named or is_far_fetched):
         raise InputError(f"the gazetteer has no {edit.field} named {edit.value}")
     return edit
+
+
+def _is_outside_the_city(towns: Iterable[Division], address: Address) -> bool:
+    """A city that only follows from the town which is being replaced holds nothing back."""
+    parts = filter(None, map(address.part, ("city", "district")))
+    if not any(part.value and part.source != "inferred" for part in parts):
+        return False
+    path = address.path_above("town")
+    city = next((d for d in path if d.serves_as("city") or d.serves_as("district")), None)
+    return city is not None and not any(city in town.path for town in towns)
 
 
 def _phone(text: str) -> str:

@@ -88,12 +88,8 @@ def test_leaving_the_city_takes_a_deliberate_pick(call, hangzhou, typed):
 
 
 def test_a_typed_town_does_not_move_the_address_to_its_namesake(call, hangzhou):
-    hangzhou.open("town")
-    hangzhou.box.fill("望岳街道")
-    hangzhou.box.press("Enter")
-    expect(hangzhou.hint).to_contain_text("选一个")
-    hangzhou.save("town", "新设街道")
-    expect(hangzhou.address).to_contain_text("浙江省杭州市余杭区新设街道")
+    hangzhou.save("town", "望岳街道")
+    expect(hangzhou.address).to_contain_text("浙江省杭州市余杭区望岳街道")
 
 
 def test_letters_that_fit_no_town_are_not_saved_as_its_name(call, sidebar):

@@ -95,11 +95,10 @@ export class Editor {
   }
 
   // Letters in a division's box are a search, and no name. So are characters that fit several
-  // places or a far one. The gazetteer lacks some towns, so one that only sounds alike doesn't count.
+  // places or a far one. A town's are a name: the gazetteer lacks some towns.
   #isSearch() {
     if (!this.#suggestions || !this.#typed || this.#typed === this.#original) return false;
-    const fits = ({ name }) => this.field !== "town" || name.startsWith(this.#typed);
-    const fitsSome = !this.isSearching && this.#suggestions.places.some(fits);
+    const fitsSome = this.field !== "town" && !this.isSearching && this.#suggestions.places.length > 0;
     return fitsSome || /[a-z]/i.test(this.#typed.normalize("NFKC"));
   }
 

@@ -227,6 +227,19 @@ def test_a_town_that_is_blanked_or_unlisted_takes_its_code_with_it(empty):
     assert (result["code"], result["address"]["town"]) == ("330110", "未来科技街道")
 
 
+@pytest.mark.parametrize("town", ["望岳街道", "太平镇", "乌镇镇"])
+@pytest.mark.parametrize("is_heard", [False, True])
+def test_a_typed_town_does_not_move_the_address_to_a_far_namesake(empty, town, is_heard):
+    empty.hear("C: {city:杭州}{district:余杭区}" + f"{{town:{town}}}" * is_heard + DOOR)
+    result = empty.edit("town", town)
+    assert (result["code"], result["address"]["town"], doubts(result)) == ("330110", town, [])
+
+
+def test_a_typed_town_replaces_the_city_that_followed_from_the_old_one(empty):
+    empty.hear("C: {town:望岳街道}" + DOOR)
+    assert empty.edit("town", "仓前街道")["address"].get("city") != "长沙市"
+
+
 def test_a_typed_village_gives_its_own_town(empty):
     heard = empty.hear("C: {district:固安县}{community:东北村}{roadno:八号}")["address"]["town"]
     assert heard and "town" not in empty.edit("community", "没有这个村")["address"]

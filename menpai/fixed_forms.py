@@ -18,6 +18,8 @@ _FORMS = (
     f"{_ALONE}(?P<roadno>(?:<ordinal>)?<numeral>+(?:-[0-9]+)?号(?:<sub_number>|院))",
     "(?<=[路街道巷])(?P<roadno>[0-9]+号(?:-[0-9]{1,2}|<ordinal>))(?=<pause>|$)",
     "(?<=[栋幢座楼元])(?P<floorno>[首顶底夹]层|顶楼)",
+    # In Guangzhou and Hong Kong, 地下 is the ground floor.
+    "(?:(?<=[号栋幢座])|(?<=之.))(?P<floorno>地下室?)(?=<pause>|$)",
     f"(?<=[号栋幢座厦]){_ALONE}(?P<floorno>(?:1-[2-9]|2-3|3-4|4-5|5-6)[楼层])(?=<pause>|$)",
     f"{_INDOORS}(?P<roomno>[0-9]{{1,2}}[A-EG-Z][0-9]{{2}}[室房]?)(?=<pause>|$)",
     "(?P<floorno>(?:地下|负|[Bb](?=[1-5][层Ff]))<numeral>+[层楼Ff])",

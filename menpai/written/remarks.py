@@ -10,7 +10,11 @@ from menpai.spans import Stretch, blanked
 from menpai.written.talk import talk_odds
 
 _DOOR = r"\d|<numeral>[号室栋幢]"
-_CLAUSE = r"(?:\d(?:号楼?|单元|[室栋幢楼层])?|<pause>)([一-龥]{2,30})(?=<pause>|$)"
+_TO_THE_LAST_DOOR = (
+    r".*\d(?:号楼?|单元|[室栋幢楼层房户]|(?<=\d{3}))<sub_number>?"
+    "(?:<numeral>+[楼层]|<floorno_form>|地下室?|[前后]座)?"
+)
+_CLAUSE = r"(?:\d(?:号楼?|单元|[室栋幢楼层])?<sub_number>?|<pause>)([一-龥]{2,30})(?=<pause>|$)"
 _APART = r"(?:(?!<pause>)[^()（）/|])+"
 # A time and a price have pauses of their own.
 _SPACED = r"[^\s,，。;；()（）]+"
@@ -55,9 +59,7 @@ def find_talk(text: str, phones: Sequence[Stretch]) -> Iterator[Span]:
         start, end = clause.span()
         least = _TALK
         if start <= door.start() < end:
-            last_door = cue(r".*\d(?:号楼?|单元|[室栋幢楼层房户]|(?<=\d{3}))").match(
-                text, start, end
-            )
+            last_door = cue(_TO_THE_LAST_DOOR).match(text, start, end)
             start, least = last_door.end() if last_door else end, _TALK_RUN_ON
         elif any(door.end() <= phone.start and phone.end <= start for phone in phones):
             least = _TALK_PAST_THE_PHONE

@@ -43,7 +43,7 @@ houseno_value: [
   '(?:[A-Z0-9]+区)?<code>号?[一-鿿]{0,3}(?:[楼房馆厅棚]|别墅|公寓)', '<building_name><code>公寓',
 ]
 cellno_value: [<plate>, <cellno_form>, '<side>门', '[A-Z][区段]']
-floorno_value: ['(?:第|地下|负|[A-Z])?1?[0-9]{1,2}[A-Z]?(?:-[0-9]{1,2})?[楼层]', '[A-Z][楼层]', <floorno_form>, 地下室]
+floorno_value: ['(?:第|地下|负|[A-Z])?1?[0-9]{1,2}[A-Z]?(?:-[0-9]{1,2})?[楼层]', '[A-Z][楼层]', <floorno_form>, '地下室?']
 roomno_value: [
   <plate>, <roomno_form>, '<side>[门屋首]', '[左右]手边?', '加[0-9]+床', '<code><ordinal>',
   '(?:[A-Z0-9]+[区排街]|底商|首层)?<code>号?(?:诊室|窗口|展位|车位|门市部?|铺面|[卡柜棚室号])', 亭子间, 阁楼, '[上下]叠',

@@ -1,12 +1,13 @@
 """Two `menpai serve` processes that share PostgreSQL and Redis."""
 
+import uuid
 from contextlib import closing
 
 import psycopg2
 import pytest
 
 from tests.receiver import Receiver
-from tests.running import ADDRESS, CALL, Server, edit, eventually, rows, said, texts, turn
+from tests.running import ADDRESS, CALL, Server, edit, eventually, menpai, rows, said, texts, turn
 from tests.services import Redis
 
 
@@ -25,8 +26,17 @@ def receiver():
 
 
 @pytest.fixture(scope="module")
-def pair(tmp_path_factory, bot_cache, postgres, redis, receiver):
+def places(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("settings")
+    (folder / "menpai.yaml").write_text("{places: places.csv, learn_from_edits: true}")
+    (folder / "places.csv").write_text("名称,区划\n", "utf-8")
+    return folder / "places.csv"
+
+
+@pytest.fixture(scope="module")
+def pair(tmp_path_factory, bot_cache, postgres, redis, receiver, places):
     shared = {"db_url": postgres.new_database(), "MENPAI_REDIS": redis.url, **receiver.settings}
+    shared["MENPAI_CONFIG"] = str(places.with_name("menpai.yaml"))
     one, other = (Server(tmp_path_factory.mktemp(name), bot_cache, **shared) for name in "ab")
     one.launch()
     other.launch()
@@ -50,6 +60,29 @@ def test_a_caller_on_one_and_a_sidebar_on_the_other_see_the_same_call(pair):
             assert frame["result"] == {**reply["result"], "turns": reply["result"]["turns"][-2:]}
         sidebar.ask(edit("e", "roadno", "9号"))
         assert caller.ask(turn(3, "再说一遍"))["result"]["address"]["roadno"] == "9号"
+
+
+def estate_heard(server, estate):
+    frames = server.talk(f"next-{uuid.uuid4()}", turn(0, f"武汉洪山区{estate}3栋201"))
+    return frames[-1]["result"]["address"]["poi"]
+
+
+def test_an_edit_on_one_teaches_the_other_until_its_call_is_erased(pair):
+    one, other = pair
+    eventually(lambda: other.metric("menpai_ready_workers") == 2)
+    words = said(0, "武汉洪山区宝利心语3栋201")
+    one.talk("teacher", words, edit("e", "poi", "保利心语"), route="assist")
+    assert estate_heard(other, "宝利心语") == "保利心语"
+    assert menpai("erase", "teacher", "--db", one.db_url).returncode == 0
+    assert estate_heard(other, "宝利心语") == "宝利心语"
+
+
+def test_a_changed_places_file_is_taken_up_without_a_restart(pair, places):
+    # Enough rows for the shared cache.
+    others = "".join(f"第{number}大街,武汉市汉阳区\n" for number in range(3000))
+    places.write_text(f"名称,区划\n锦绣龙城,武汉市洪山区\n{others}", "utf-8")
+    for server in pair:
+        eventually(lambda s=server: estate_heard(s, "锦袖龙城") == "锦绣龙城")
 
 
 def test_the_webhook_tells_once_and_in_order_of_a_call_on_both(pair, receiver):

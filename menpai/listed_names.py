@@ -7,6 +7,7 @@ from menpai.gazetteer.entry import A_PERSONS_WORD, county_of
 from menpai.gazetteer.listed import ATTESTED, listed
 from menpai.gazetteer.recognising import LIKELY, Around, Match, is_near, mended_in_part, recognise
 from menpai.gazetteer.table import Division
+from menpai.gazetteer.villages import villages_named
 from menpai.spelling.likelihood import NAMES
 
 _MOST_ALTERNATIVES = 3
@@ -18,7 +19,15 @@ def check_names(parts: Sequence[Part], places: Sequence[Division]) -> None:
     around = Around(places, values.get("road"), values.get("roadno"), values.get("poi"))
     for part in parts if listed() else ():
         if part.label in NAMES and part.value and part.cause != "placeholder":
+            if part.label == "community" and _is_the_gazetteers(part.value, places):
+                continue
             _check(part, part.value, around)
+
+
+def _is_the_gazetteers(village: str, places: Sequence[Division]) -> bool:
+    """The gazetteer knows its villages better than an order book does, though not than a person."""
+    is_known = len(places) == 1 and bool(villages_named(village, places[0]))
+    return is_known and all(e.is_learned for e in listed().entries(village, county_of(places[0])))
 
 
 def _check(part: Part, name: str, around: Around) -> None:

@@ -37,12 +37,12 @@ def confirmed(evidence: Evidence, address: Address, agreed: Sequence[Part]) -> E
             kept += [
                 replace(m, label=part.label, value=part.value, **stance) for m in part.evidence
             ]
-    kept += [] if details else _agreed_guesses(agreed)
+    kept += _agreed_guesses([part for part in agreed if part not in details])
     return tuple(sorted(kept, key=lambda mention: mention.when))
 
 
 def _agreed_guesses(divisions: Sequence[Part]) -> list[Mention]:
-    """Those that the list of places supplied are as good as said, once agreed to on their own."""
+    """Those that the list of places guessed are as good as said, once they are agreed to."""
     names = [m for part in divisions for m in part.evidence if m.level in LISTED.values()]
     return [
         replace(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,14 +63,18 @@ class Listed:
         return roads.pop(), next(iter(numbers), None)
 
     def commonest(self, place: Division, labels: Sequence[str], most: int) -> list[str]:
-        """Names in `place` by weight, and after a town's own, those of the rest of its county."""
+        """Names in `place` by weight, and after a town's own, those of the rest of its county.
+
+        They go to other callers, so none is what one order or one call alone has.
+        """
         names: list[str] = []
         for within in dict.fromkeys((place, county_of(place))):
-            weights: Counter[str] = Counter()
-            for source in self._sources:
-                for entry in (e for label in labels for e in source.commonest(within, label, most)):
+            weights, seen = Counter[str](), Counter[str]()
+            for source, label in product(self._sources, labels):
+                for entry in source.commonest(within, label, most):
                     weights[entry.name] += entry.weight
-            names += (name for name, weight in weights.most_common() if weight >= ATTESTED)
+                    seen[entry.name] += entry.seen or entry.weight
+            names += (name for name, _ in weights.most_common() if seen[name] >= ATTESTED)
         return list(dict.fromkeys(names))[:most]
 
     def find(self, text: str) -> Iterator[tuple[int, int, str]]:

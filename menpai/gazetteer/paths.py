@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from address_models.caches import brief_cache
 from menpai.evidence import LISTED, ZONE, Mention
 from menpai.gazetteer.codes import code_of
@@ -120,7 +122,7 @@ def _located(
     for within in [leaves] if is_said or not region else [leaves, ()]:
         around = Around(within, road, None, estate)
         if readings := [
-            _reading(name, division, Form.LISTED, likeness)
+            _reading(_as_witness(name, likeness), division, Form.LISTED, likeness)
             for name in names
             for division, likeness in locate(
                 places, name.value, around, name.value in exact
@@ -128,6 +130,12 @@ def _located(
         ]:
             return readings
     return []
+
+
+def _as_witness(name: Mention, likeness: float) -> Mention:
+    """To type a name, or to agree to it, is not to vouch for a guess at where it is."""
+    is_plain = name.stance == "edited" or (name.stance == "confirmed" and likeness < 1)
+    return replace(name, stance="stated", speaker="caller") if is_plain else name
 
 
 def _with_the_misheard(

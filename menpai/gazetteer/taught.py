@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Hashable, Iterator, Sequence
 
-from menpai.gazetteer.entry import Entry, Spread, city_of, county_of
+from menpai.gazetteer.entry import Entry, Spread, county_of
 from menpai.gazetteer.homophones import sound_keys
 from menpai.gazetteer.table import Division
 
@@ -13,7 +13,7 @@ class Taught:
 
     def __init__(self) -> None:
         self._by_call: dict[str, Sequence[Entry]] = {}
-        # By a name, a sound's key or a city: each entry, and how many calls taught it.
+        # By a name, a sound's key or a division: each entry, and how many calls taught it.
         self._index: dict[Hashable, dict[Entry, int]] = {}
 
     def learn(self, call_id: str, entries: Sequence[Entry]) -> None:
@@ -30,7 +30,7 @@ class Taught:
             self.learn(call_id, ())
 
     def _count(self, entry: Entry, change: int) -> None:
-        for key in (entry.name,), city_of(entry.place), *sound_keys(entry.name):
+        for key in (entry.name,), *entry.place.path, *sound_keys(entry.name):
             counts = self._index.setdefault(key, {})
             if count := counts.get(entry, 0) + change:
                 counts[entry] = count
@@ -55,7 +55,7 @@ class Taught:
         return self._under((spelling,), within)
 
     def commonest(self, within: Division, label: str, most: int) -> list[Entry]:
-        entries = (entry for entry in self._under(city_of(within), within) if entry.label == label)
+        entries = (entry for entry in self._under(within, None) if entry.label == label)
         return heapq.nsmallest(most, entries, key=lambda entry: (-entry.weight, entry.name))
 
     def vouched_in(self, text: str) -> Iterator[tuple[int, int, str]]:

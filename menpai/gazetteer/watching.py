@@ -20,7 +20,11 @@ _COMPILE = """
 import pathlib, sys
 _, file, *sys.path = sys.argv
 from menpai.gazetteer.compiling import compiled
-compiled(pathlib.Path(file))
+from menpai.limits import InputError
+try:
+    compiled(pathlib.Path(file))
+except InputError as error:
+    sys.stdout.buffer.write(str(error).encode(errors="replace"))
 """
 
 
@@ -38,8 +42,8 @@ class Watch:
                 self._take_up(path, stamp)
 
     def _take_up(self, path: Path, stamp: Stamp) -> None:
-        _compile_elsewhere(path)
         try:
+            _compile_elsewhere(path)
             shelf().put_file(path, load(path))
         except InputError as error:
             self._refused[path] = stamp
@@ -47,11 +51,12 @@ class Watch:
 
 
 def _compile_elsewhere(path: Path) -> None:
-    """In a thread, it would take the interpreter from the calls. A fault is met again in `load`."""
+    """In a thread, it would take the interpreter from the calls."""
     with suppress(OSError):
         if compiling.is_cached(path):
             command = [sys.executable, "-I", "-c", _COMPILE, str(path), *sys.path]
-            subprocess.run(command, capture_output=True, check=False)
+            if fault := subprocess.run(command, capture_output=True, check=False).stdout:
+                raise InputError(fault.decode())
 
 
 @cache

@@ -63,6 +63,21 @@ def test_one_edit_never_makes_an_address_accepted_elsewhere(service, other):
     assert other.converse("b", "1", "武汉保利心语3栋201")["verdict"] == "confirm"
 
 
+def test_typing_a_name_does_not_vouch_for_where_the_list_guesses_it_is(service, other):
+    teach(service, "a")
+    other.converse("b", "1", "武汉桂语山居3栋201")
+    result = other.edit("b", "e", "poi", "保利心语").result
+    assert (result["address"]["district"], result["verdict"]) == ("洪山区", "confirm")
+    assert result["fields"]["district"]["source"] == "inferred"
+    assert other.confirm("b", "c").result["verdict"] == "accept"
+
+
+def test_what_one_call_alone_taught_is_no_hotword(service, other):
+    for call_id, hotwords in ("a", []), ("b", ["保利心语"]):
+        teach(service, call_id)
+        assert other.preview("c", "武汉洪山区", "caller")["question"]["hotwords"] == hotwords
+
+
 def test_nothing_is_learned_unless_it_is_asked_for(service):
     teach(service, "a")
     assert estate(service) == "宝利心语"

@@ -134,3 +134,8 @@ def test_several_files_make_one_list(configure):
     configure("places: [own_places.csv, places.csv]", own_places=own)
     address = menpai.parse("武汉洪山区文志街8号心语小区3栋201")["address"]
     assert (address["road"], address["poi"]) == ("文治街", "保利心语")
+
+
+def test_a_village_of_the_gazetteer_still_gives_its_town(configure):
+    configure("places: places.csv", places="名称,区划,出现次数\n东北村,廊坊市,9\n")
+    assert menpai.parse("固安县东北村")["address"]["town"]

@@ -83,8 +83,7 @@ def test_a_changed_file_is_taken_up_once_it_stands_still(file):
 
 
 @pytest.mark.parametrize("spoil", [os.remove, lambda file: file.write_text("名称,区划\n路,\n")])
-def test_a_spoiled_file_is_reported_once_and_the_old_list_stays(file, caplog, monkeypatch, spoil):
-    monkeypatch.setattr(compiling, "LEAST_CACHED_BYTES", 1000)
+def test_a_spoiled_file_is_reported_once_and_the_old_list_stays(file, caplog, spoil):
     watch, before = Watch(), listed()
     spoil(file)
     for _ in range(4):

@@ -28,14 +28,14 @@ class Pupil:
 
     def __init__(self, engine: Engine, hangs_up: bool = False) -> None:
         self._engine, self._hangs_up = engine, hangs_up
-        self._lock, self._closed = threading.Lock(), threading.Event()
-        self._rounds = threading.Thread()
+        self._lock = threading.RLock()
+        self._rounds, self._at_rest = threading.Thread(), threading.Event()
         self._taught, self._revision, self._erased = Taught(), 0, 0
 
     def catch_up(self, known: int | None = None) -> int:
         """Returns the revision. If another process has just read that, `known` saves a query."""
         with self._lock:
-            if self._closed.is_set() or known == self._revision:
+            if known == self._revision:
                 return self._revision
             try:
                 with transaction(self._engine) as connection:
@@ -44,14 +44,27 @@ class Pupil:
                 if self._hangs_up:
                     self._engine.dispose()
             # A fork has none of its parent's threads.
-            if not self._rounds.is_alive():
-                self._rounds = threading.Thread(target=self._make_rounds, daemon=True)
-                self._rounds.start()
+            if self._at_rest.is_set() or not self._rounds.is_alive():
+                self._start_rounds()
             return self._revision
 
-    def close(self) -> None:
-        self._closed.set()
-        shelf().put_taught(None)
+    def rest(self) -> None:
+        """Until it next catches up: a server closes its connections before it forks."""
+        with self._lock:
+            self._at_rest.set()
+            shelf().put_taught(None)
+
+    def _start_rounds(self) -> None:
+        def make_rounds() -> None:
+            while not at_rest.wait(SWEEP_SECONDS):
+                with self._lock, suppress(StorageError):
+                    if not at_rest.is_set():
+                        self.catch_up()
+
+        self._at_rest = at_rest = threading.Event()
+        self._rounds = threading.Thread(target=make_rounds, name="menpai-lessons", daemon=True)
+        self._rounds.start()
+        shelf().put_taught(self._taught)
 
     def _read(self, connection: Connection) -> None:
         revision, erased = connection.execute(_CLOCK).first() or (0, 0)
@@ -67,11 +80,6 @@ class Pupil:
             self._taught.learn(call_id, list(map(as_entry, places)))
         self._revision, self._erased = revision, erased
         shelf().put_taught(self._taught)
-
-    def _make_rounds(self) -> None:
-        while not self._closed.wait(SWEEP_SECONDS):
-            with suppress(StorageError):
-                self.catch_up()
 
 
 @cache

@@ -56,7 +56,7 @@ class CallStore:
 
     def close(self) -> None:
         if self._pupil:
-            self._pupil.close()
+            self._pupil.rest()
         self.engine.dispose()
 
     def _save(self, record: CallRecord, said: Sequence[Turn] = ()) -> Update:

@@ -27,7 +27,9 @@ _BETWEEN_ALIASES = re.compile(r"[、,，;；|｜/／\r\n]|(?<![\0-\x7f])\s+(?![\
 _NOTHING = re.compile(r"[-—–/\\]*|无|暂无|n/?a|null|none|nan", re.IGNORECASE)
 # These say more of a place. A cell that makes no sense as one of them counts as empty.
 _FACTS = ("seen", "typed", "on_road", "number")
-_COUNT = re.compile(r"(\d{1,9})(?:\.0+)?次?")
+_COUNT = re.compile(r"(\d{1,9}(?:\.\d{1,15})?(?:[eE]\+?0?\d)?)次?")
+# A count is whole, so a point before three last digits parts thousands too.
+_BETWEEN_THOUSANDS = re.compile(r"[,，.'\s](?=\d{3}(?![\deE]))")
 
 # By the kind of column, a row's cells that are filled.
 Cells = dict[str, list[str]]
@@ -115,8 +117,8 @@ def _in_row(cells: Cells) -> Iterator[Entry]:
 
 
 def _count(cells: list[str]) -> int | None:
-    found = _COUNT.fullmatch(re.sub(r"[,，\s]", "", cells[0])) if cells else None
-    return int(found[1]) if found else None
+    found = _COUNT.fullmatch(_BETWEEN_THOUSANDS.sub("", cells[0])) if cells else None
+    return round(float(found[1])) if found else None
 
 
 def _site(cells: Cells) -> tuple[str | None, str | None]:

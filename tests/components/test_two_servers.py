@@ -71,7 +71,9 @@ def test_an_edit_on_one_teaches_the_other_until_its_call_is_erased(pair):
     one, other = pair
     eventually(lambda: other.metric("menpai_ready_workers") == 2)
     words = said(0, "武汉洪山区宝利心语3栋201")
-    one.talk("teacher", words, edit("e", "poi", "保利心语"), route="assist")
+    *_, edited = one.talk("teacher", words, edit("e", "poi", "保利心语"), route="assist")
+    assert edited["result"]["formatted"] == "湖北省武汉市洪山区保利心语3栋201室"
+    assert len(rows(one.db_url, "SELECT * FROM lessons WHERE call_id = 'teacher'")) == 1
     assert estate_heard(other, "宝利心语") == "保利心语"
     assert menpai("erase", "teacher", "--db", one.db_url).returncode == 0
     assert estate_heard(other, "宝利心语") == "宝利心语"

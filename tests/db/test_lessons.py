@@ -78,6 +78,13 @@ def test_what_one_call_alone_taught_is_no_hotword(service, other):
         assert other.preview("c", "武汉洪山区", "caller")["question"]["hotwords"] == hotwords
 
 
+def test_a_service_that_was_closed_before_a_fork_goes_on_learning(service, other):
+    teach(service, "a")
+    other.catch_up()
+    other.close()
+    assert estate(other) == "保利心语"
+
+
 def test_nothing_is_learned_unless_it_is_asked_for(service):
     teach(service, "a")
     assert estate(service) == "宝利心语"

@@ -194,6 +194,7 @@ def test_the_settings_name_the_file_and_only_then_are_tables_imported(tmp_path):
         ('出现次数,坐席录入\n翠竹苑,余杭区,"1,234",2.0', (1234, 2, None, None)),
         ("次数,所在道路,门牌号\n翠竹苑,余杭区,１２,文一西路,969", (12, 0, "文一西路", "969号")),
         ("道路,门牌号码\n翠竹苑,余杭区,文一西路,九百六十九号", (None, 0, "文一西路", "969号")),
+        ("出现次数,坐席录入\n翠竹苑,余杭区,1.260,2.00E+00", (1260, 2, None, None)),
         # The first release passed over these columns, whatever they held.
         ("count,门牌号\n翠竹苑,余杭区,很多,1-99号", (None, 0, None, None)),
     ],

@@ -30,11 +30,11 @@ export class Queue {
     };
   }
 
+  // The next refresh goes by it.
   reset(filter) {
     [this.#filter, this.#limit] = [filter, PAGE];
     this.#had.clear();
     byId("scroller").scrollTop = 0;
-    return this.refresh();
   }
 
   async refresh() {

@@ -36,7 +36,7 @@ function showTab(tab, callId) {
     quality.show(filters.scope);
   } else {
     queue.reset(filters.all);
-    if (callId) desk.take(callId);
+    if (callId) desk.take(callId).finally(() => queue.refresh());
     else desk.next({ fromStart: true });
   }
 }
@@ -113,7 +113,8 @@ byId("draw").onsubmit = async (event) => {
 function round() {
   if (isOn("quality")) return document.hidden || quality.retry();
   desk.round();
-  if (!document.hidden) queue.refresh();
+  // A search may read the whole queue, so it is not repeated unasked.
+  if (!document.hidden && !filters.all.text) queue.refresh();
 }
 
 setInterval(round, ROUND_MS);

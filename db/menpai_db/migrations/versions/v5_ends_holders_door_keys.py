@@ -26,7 +26,9 @@ _calls = sa.table(
 _turns = sa.table(
     "turns", sa.column("call_id"), sa.column("position"), sa.column("outcome", sa.JSON)
 )
-_actions = sa.table("actions", *map(sa.column, ("call_id", "kind", "position")))
+_actions = sa.table(
+    "actions", *map(sa.column, ("call_id", "kind", "field", "position", "created_at"))
+)
 _addresses = sa.table("addresses", sa.column("id"), sa.column("door_key"))
 _ONE_CALL = _calls.update().where(_calls.c.id == sa.bindparam("call"))
 _ONE_TURN = _turns.update().where(
@@ -88,15 +90,24 @@ def _batches(connection: sa.engine.Connection) -> Iterator[list[Any]]:
         batch = connection.execute(first.where(_calls.c.id > batch[-1].id)).all()
 
 
+def _confirmations(
+    connection: sa.engine.Connection, ids: list[str]
+) -> tuple[dict[str, str], dict[str, int]]:
+    """For the calls that an agent confirmed: whose word holds after the edits, and at what turn."""
+    confirmed_by, vouched_at = {}, {}
+    acted = _actions.select().where(_actions.c.call_id.in_(ids))
+    for action in connection.execute(acted.order_by(_actions.c.created_at)).all():
+        if action.kind == "confirm":
+            confirmed_by[action.call_id], vouched_at[action.call_id] = "agent", action.position
+        elif action.call_id in vouched_at and action.field not in (None, "name", "phone", "note"):
+            # That opened it again, so only a caller's yes can have confirmed it since.
+            confirmed_by[action.call_id] = "caller"
+    return confirmed_by, vouched_at
+
+
 def _rewrite(connection: sa.engine.Connection, batch: list[Any]) -> None:
     ids = [call.id for call in batch]
-    confirmations = (
-        sa.select(_actions.c.call_id, sa.func.max(_actions.c.position))
-        .where(_actions.c.call_id.in_(ids), _actions.c.kind == "confirm")
-        .group_by(_actions.c.call_id)
-    )
-    vouched_at = dict(connection.execute(confirmations).all())
-    confirmed_by = dict.fromkeys(vouched_at, "agent")
+    confirmed_by, vouched_at = _confirmations(connection, ids)
     in_order = _turns.select().where(_turns.c.call_id.in_(ids)).order_by(_turns.c.position)
     turns, calls, addresses = [], [], {}
     seen_confirmed = set()

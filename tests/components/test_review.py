@@ -1,11 +1,14 @@
 """The review page's routes, on a real `menpai serve`."""
 
+import asyncio
 from typing import get_args
 
 import pytest
 import requests
 
+from menpai_components.quality_metrics import QualityMetrics
 from menpai_components.review import SampleBody
+from menpai_components.threads import Threads
 from menpai_db.review.quality import Counts
 from menpai_db.review.queue import Filter, Listed, Scope
 from tests.components.test_api import OPERATIONS, SCHEMAS, check
@@ -99,3 +102,11 @@ def test_other_addresses_lead_to_the_page_with_their_query(server, path):
     answer = requests.get(f"{server.url}{path}?call=a%2Fb")
     assert answer.url == f"{server.url}webhooks/address/review?call=a%2Fb"
     assert "复核" in answer.text
+
+
+def test_a_database_that_fails_costs_prometheus_only_these_counts(service):
+    counts = QualityMetrics(service.engine, Threads())
+    assert b"menpai_review_waiting" in asyncio.run(counts.text())
+    with service.writes.transaction() as connection:
+        connection.exec_driver_sql("DROP TABLE review_counts")
+    assert asyncio.run(counts.text()) == b""

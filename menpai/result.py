@@ -12,7 +12,8 @@ Cause = Literal[
     "denied", "hearsay", "rival", "conflict", "ambiguous", "split", "corrected", "guessed",
     "unlisted", "elsewhere", "malformed", "landmark", "refused", "disowned", "unapplied", "unsure",
     "outside", "placeholder", "garbled", "unplaced", "two_addresses", "other_town",
-    "switched", "spelling", "other_county", "second_thoughts", "earlier_address",
+    "switched", "spelling", "other_county", "second_thoughts", "earlier_address", "withdrawn",
+    "unheard",
 ]  # fmt: skip
 
 # In the order that an address is written.

@@ -7,12 +7,12 @@ from typing import Any
 
 import typer
 
+from menpai.holding import reason_to_hold
 from menpai.io.files import name_of
 from menpai.io.tables.reading import unused_name
 from menpai.io.tables.rows import cell_text
 from menpai.io.tables.writing import TABLE_SUFFIXES, table_writer
 from menpai.io.vocabulary import columns_of, is_nothing
-from menpai.language import wording
 from menpai.phones import find_phones
 from menpai.result import CONTACT_KEYS
 from menpai_cli.labels import labels
@@ -23,7 +23,6 @@ from menpai_cli.result_rows import USUAL_WIDTH, Write
 Table = Callable[[Path, Sequence[str]], AbstractContextManager[Write]]
 
 _WIDTHS = {"detail": 50, "phone": 16, "note": 24}
-_GOOD_STATUSES = ("open", "confirmed")
 
 
 def check_name(out: Path | None) -> None:
@@ -53,7 +52,7 @@ def courier_writer(
 
     def write(own: Sequence[object], result: Mapping[str, Any]) -> None:
         nonlocal sent, held, unreachable
-        if reason := reason_to_hold(result):
+        if reason := _why_held(result):
             hold(own, {**result, "held": labels()["holds"][reason]})
             held += 1
             return
@@ -73,22 +72,11 @@ def courier_writer(
     complain(f"{name_of(held_path(out))}: {held:,} held back")
 
 
-def reason_to_hold(result: Mapping[str, Any]) -> str | None:
-    """A key of the `holds` in labels.yaml, or None for an address that may be sent."""
+def _why_held(result: Mapping[str, Any]) -> str | None:
+    """A key of the `holds` in labels.yaml."""
     if "error" in result:
         return "error"
-    if result["status"] not in _GOOD_STATUSES:
-        return "dismissed" if result["dismissed"] else str(result["status"])
-    if result["verdict"] != "accept":
-        return str(result["verdict"])
-    asked = result["question"]["text"] if result["question"] else None
-    if asked in (wording("cancel"), wording("restart")):
-        return "wavering"
-    if any(result["fields"].get(key, {}).get("doubted") for key in CONTACT_KEYS):
-        return "contact"
-    if result.get("live") and result["status"] != "confirmed":
-        return "live"
-    return None
+    return reason_to_hold(result, result.get("live", False), result.get("with_bot", False))
 
 
 def _divided(result: Mapping[str, Any]) -> dict[str, str | None]:

@@ -62,7 +62,7 @@ class Job(NamedTuple):
                 heard = summarise(step(record.state, text, speaker)[0], record.call_id)
                 is_worse = len(heard["doubts"]) > len(record.result["doubts"])
                 if is_worse or heard["formatted"] != record.result["formatted"]:
-                    record.become(editing.doubt(record.state))
+                    record.become(editing.doubt(record.state, "unapplied"))
 
 
 class _Telling(NamedTuple):

@@ -47,7 +47,6 @@ class Change(NamedTuple):
     # False for a replay, which may also have rewritten the call whole.
     is_live: bool
     # It is confirmed, by an agent and not only by the caller's yes.
-    was_vouched: bool
     is_vouched: bool
 
 

@@ -6,9 +6,11 @@ import msgspec
 from sqlalchemy import bindparam, exists, or_, select
 from sqlalchemy.engine import Connection
 
+from menpai.holding import reason_to_hold
 from menpai.result import Result
 from menpai_db import outbox
 from menpai_db.changes import Change
+from menpai_db.standing import is_with_bot
 from menpai_db.tables import actions, turns
 
 WEBHOOK_SETTING = "MENPAI_WEBHOOK"
@@ -18,8 +20,6 @@ _USED = "formatted", "address", "code", "name", "phone", "note", "status", "verd
 _CLOSED = "confirmed", "cancelled"
 
 _IN_CALL = turns.c.call_id == bindparam("call")
-_LAST_IS_BOTS = select(turns.c.bot).where(_IN_CALL).order_by(turns.c.position.desc()).limit(1)
-_LAST_ASKER_IS_BOT = _LAST_IS_BOTS.where(turns.c.speaker == "agent")
 # Rows from before there was a webhook have no version.
 _WAS_WORKED_ON = select(
     or_(
@@ -42,11 +42,10 @@ def announce(connection: Connection, change: Change) -> None:
         return
     if not (change.is_live or _alters_a_known_call(connection, change)):
         return
-    is_ready = "reopened" not in kinds and _is_ready(connection, change)
     data = {
         "call_id": change.call_id,
         "version": change.version,
-        "ready": is_ready,
+        "ready": _is_ready(connection, change),
         "result": change.after,
     }
     events = ({"type": f"call.{kind}", "timestamp": change.at, "data": data} for kind in kinds)
@@ -73,7 +72,7 @@ def _is_settled(result: Result) -> bool:
 
 
 def _used(result: Result) -> list[object]:
-    return list(map(result.get, _USED))
+    return [*map(result.get, _USED), reason_to_hold(result)]
 
 
 def _alters_a_known_call(connection: Connection, change: Change) -> bool:
@@ -84,11 +83,5 @@ def _alters_a_known_call(connection: Connection, change: Change) -> bool:
 
 
 def _is_ready(connection: Connection, change: Change) -> bool:
-    status = change.after["status"]
-    if change.after["verdict"] != "accept" or status == "cancelled":
-        return False
-    if status == "confirmed":
-        return True
-    # A person needs no formal yes. The bot always asks for one, so its caller did not give it.
-    left_with_bot = _LAST_IS_BOTS if status == "handed_over" else _LAST_ASKER_IS_BOT
-    return change.after["ended"] and not connection.scalar(left_with_bot, {"call": change.call_id})
+    with_bot = is_with_bot(connection, change.call_id)
+    return not reason_to_hold(change.after, not change.after["ended"], with_bot)

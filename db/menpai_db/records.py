@@ -109,7 +109,7 @@ class CallRecord:
     new_actions: list[Done] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self._loaded, self._was_vouched = self.result, _is_vouched(self.state)
+        self._loaded = self.result
 
     def become(self, state: CallState, editor: str = "") -> None:
         if has_changed(self.state, state):
@@ -204,8 +204,7 @@ class CallRecord:
             actions=self.new_actions,
             turns=self.new_turns,
             is_live=is_live,
-            was_vouched=self._was_vouched,
-            is_vouched=_is_vouched(self.state),
+            is_vouched=self.state.status == "confirmed" and self.state.confirmed_by == "agent",
         )
 
     def _row(self, change: Change) -> dict[str, Any]:
@@ -239,10 +238,6 @@ def load(connection: Connection, call_id: str) -> CallRecord:
     own = {name: call._mapping[name] for name in _LOADED}
     own |= {name: in_utc(time) for name in _TIMES if (time := call._mapping[name])}
     return CallRecord(call_id, load_state(call.state), call.result, **own)
-
-
-def _is_vouched(state: CallState) -> bool:
-    return state.status == "confirmed" and state.confirmed_by == "agent"
 
 
 def _address_row(result: Result) -> dict[str, str | None] | None:

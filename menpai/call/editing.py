@@ -111,6 +111,9 @@ def reopen(state: CallState) -> CallState:
     """Takes back a confirmation, a cancellation or a dismissal."""
     if state.status not in ("confirmed", "cancelled"):
         return state
+    if state.status == "confirmed":
+        # The confirmation laid the call's doubts to rest, so it would now pass for a good one.
+        return doubt(state, "withdrawn")
     return replace(state, status="open", dismissed=False)
 
 
@@ -131,11 +134,10 @@ def set_up(
     return replace(state, region=None if region is None else read_region(region), purpose=purpose)
 
 
-def doubt(state: CallState) -> CallState:
-    """Words that can't be trusted would have changed the address."""
+def doubt(state: CallState, cause: Cause) -> CallState:
+    """Doubt the whole address, until the caller or an agent confirms it."""
     status = "open" if state.status == "confirmed" else state.status
-    causes: tuple[Cause, ...] = tuple(sorted({*state.gathered.causes, "unapplied"}))
-    gathered = replace(state.gathered, causes=causes)
+    gathered = replace(state.gathered, causes=tuple(sorted({*state.gathered.causes, cause})))
     return settled(state, replace(state, gathered=gathered, status=status))
 
 

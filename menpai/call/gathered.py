@@ -8,8 +8,10 @@ from menpai.cleaning import Cleaned
 from menpai.evidence import Evidence, Mention, Words
 from menpai.result import Cause
 
-# Doubts that come of what the caller did, and are about no one part.
-OF_A_CALL: tuple[Cause, ...] = ("refused", "disowned", "unapplied", "switched")
+# Doubts that come of what happened in the call, and are about no one part.
+OF_A_CALL: tuple[Cause, ...] = (
+    "refused", "disowned", "unapplied", "switched", "withdrawn", "unheard",
+)  # fmt: skip
 
 
 class Claim(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):

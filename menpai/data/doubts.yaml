@@ -26,6 +26,8 @@ causes:
   spelling: "“{value}”更常见的写法是“{alternatives}”。"
   switched: 来电人先后说了两个地址，请核对要用的是不是后一个。
   earlier_address: "{field}“{value}”是在来电人换地址之前填的，请核对是否还适用。"
+  withdrawn: 之前的确认已被撤回，请重新核对。
+  unheard: 来电人有一段话没能转成文字，地址可能在那时改过。
   unsure: "{field}没有把握听对，请再核对一遍。"
   outside: "{field}“{value}”不在服务范围内。"
   placeholder: "{field}“{value}”不是具体的名称或号码。"

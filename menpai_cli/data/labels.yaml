@@ -30,9 +30,9 @@ holds:
   cancelled: 已取消，请勿投递。
   dismissed: 已标为没有地址，请勿投递。
   live: 通话还没有结束，地址可能还会变。
-  handed_over: 已转人工，坐席还没有确认。
+  handed_over: 已转人工，但没有坐席接手。
   wavering: 客户可能要取消或重说地址，还没有答复。
-  contact: 姓名或电话有疑点，需要核实。
+  unanswered: 客户没有向机器人确认这个地址。
   error: 这一行无法读取。
 
 parts:

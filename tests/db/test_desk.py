@@ -120,11 +120,7 @@ def test_a_follower_sees_each_write_and_can_stop_it(service):
     replay(service, "archived", [("caller", ADDRESS)])
     first, second, replayed = changes
     assert (first.before, second.before, second.created_before) == (None, first.after, first.at)
-    assert (second.was_vouched, second.is_vouched, second.actions[0].holder) == (
-        False,
-        True,
-        "小王",
-    )
+    assert (first.is_vouched, second.is_vouched, second.actions[0].holder) == (False, True, "小王")
     assert (second.is_live, replayed.is_live) == (True, False)
     service.followers.append(lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):

@@ -8,6 +8,8 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from menpai_components import silent_calls
+from tests.menpai_cli.commands import run
+from tests.menpai_cli.test_courier import table
 from tests.running import ADDRESS, CALL, replay, rows
 
 DOUBTFUL = "浙江省南京市鼓楼区中山路18号"
@@ -120,9 +122,47 @@ def test_a_supervisor_corrects_dismisses_and_restores_an_ended_call(service, new
     assert news() == [("cancelled", False)] and news.events[-1]["data"]["result"]["dismissed"]
     service.reopen("c", "r")
     service.confirm("c", "yes")
-    assert news() == [("reopened", False), ("confirmed", True)]
+    assert news() == [("reopened", True), ("confirmed", True)]
     service.edit("c", "e2", "phone", "13812345678")
     assert len(news()) == 1 and news.events[-1]["data"]["result"]["phone"] == "13812345678"
+
+
+@on_sqlite
+def test_a_confirmation_that_is_taken_back_leaves_a_doubt(service, news):
+    with_an_agent(service, DOUBTFUL)
+    service.end("c", "end")
+    service.confirm("c", "slip")
+    (doubt,) = service.reopen("c", "back").result["doubts"]
+    service.edit("c", "e", "name", "王芳")
+    assert doubt["cause"] == "withdrawn"
+    assert news()[1:] == [("confirmed", True), ("reopened", False), ("updated", False)]
+    service.confirm("c", "yes")
+    assert news() == [("confirmed", True)]
+
+
+@on_sqlite
+def test_a_caller_who_may_have_cancelled_after_the_close_is_not_ready(service, news):
+    with_the_bot(service, *CALL)
+    assert with_the_bot(service, "不要了，取消吧")["status"] == "confirmed"
+    service.end("c", "end")
+    assert news()[2:] == [("updated", False), ("ended", False)]
+
+
+def test_a_couriers_file_has_the_calls_that_are_ready(service, news, tmp_path):
+    service.converse("hung up", "1", ADDRESS)
+    for number, text in enumerate([ADDRESS, "转人工"]):
+        service.hear("nobody came", str(number), text, "caller")
+        service.converse("taken over", str(number), text)
+    service.hear("taken over", "2", "您好，这里是人工客服", "agent")
+    with_an_agent(service, ADDRESS, "edited")
+    service.confirm("edited", "yes")
+    sweep(service)
+    service.edit("edited", "e", "roomno", "1503室")
+    news()
+    latest = {event["data"]["call_id"]: event["data"]["ready"] for event in news.events}
+    assert run("export", "--courier", "--out", tmp_path / "a.csv").exit_code == 0
+    sent = {row["通话ID"] for row in table(tmp_path / "a.csv")}
+    assert sent == set(filter(latest.get, latest)) == {"taken over", "edited"}
 
 
 @on_sqlite

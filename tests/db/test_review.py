@@ -145,6 +145,7 @@ def test_a_call_that_is_going_on_is_listed_and_not_given_out(service, claims, mo
 @on_sqlite
 def test_a_calls_agent_is_metas_or_the_first_holder_or_the_bot(service):
     service.converse("c", "1", "转人工")
+    service.end("c", "bye", holder="来电的王女士")
     assert total(service, agent="机器人").handed_over == 1
     service.edit("c", "2", "note", "急", holder="小李")
     service.edit("c", "3", "note", "不急", holder="小周")

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime, timedelta, timezone
 from typing import Literal, NamedTuple
 
+from menpai.holding import reason_to_hold
 from menpai.io.vocabulary import columns_of, is_nothing
 from menpai.limits import LONGEST_ID
 from menpai.result import ADDRESS_KEYS, WHOLE, Result, Turn, Verdict
@@ -112,7 +113,8 @@ def _queue(change: Change, is_drawn: bool) -> Queue:
     if is_drawn and status != "cancelled":
         return "sample"
     # A caller's yes does not make an incomplete address whole.
-    if status == "cancelled" or change.is_vouched or (status, verdict) == ("confirmed", "accept"):
+    is_agreed = status == "confirmed" and not reason_to_hold(change.after)
+    if status == "cancelled" or is_agreed or (change.is_vouched and verdict != "accept"):
         return "settled"
     return verdict if verdict == "accept" or verdict == "none" else "doubted"
 
@@ -122,7 +124,8 @@ def _agent(known: str, change: Change, is_claimed: bool) -> str:
     names, values = list(change.after["meta"]), list(change.after["meta"].values())
     columns = columns_of("agent_id", names) + columns_of("agent_name", names)
     stated = [values[column].strip() for column in columns if not is_nothing(values[column])]
-    holders = [] if is_claimed else [action.holder for action in change.actions]
+    # The caller may end a call, and so may the telephone system.
+    holders = [] if is_claimed else [a.holder for a in change.actions if a.kind != "end"]
     bots = [BOT for turn in change.turns if turn["bot"]]
     person = None if known == BOT else known
     return next(filter(None, [*stated, person, *holders, known, *bots]), "")

@@ -1,16 +1,12 @@
 """Drills: the bot reads an address back, and the caller replies in wording filled from it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
-from importlib.resources import files
 from random import Random
-
-import msgspec
 
 from address_models.generation.homophones import Homophones
 from address_models.generation.mistakes import Mistake, Mistakes
-from address_models.generation.pieces import Line, Piece, speech
-from address_models.generation.templates import SLOT
+from address_models.generation.pieces import Line, Piece, speech, word_lists
+from address_models.generation.templates import filled
 from address_models.labels import ADDRESS_LABELS, Act
 
 _Way = Callable[[Mistakes, Piece, Random], Mistake | None]
@@ -42,10 +38,8 @@ _MOST_PARTS, _CHANCE_OF_TALK, _CHANCE_THAT_IT_IS_SAVED = 6, 0.25, 0.12
 _CHANCE_OF_A_QUESTION, _CHANCE_OF_A_CHANGE = 0.15, 0.3
 
 
-@cache
 def _wording() -> dict[str, list[str]]:
-    data = files("address_models").joinpath("data/drills.yaml").read_bytes()
-    return msgspec.yaml.decode(data, type=dict[str, list[str]])
+    return word_lists("drills.yaml")
 
 
 class Drills:
@@ -123,7 +117,7 @@ class Drills:
 
 
 def _filled(wording: str, slots: Mapping[str, Piece]) -> list[Piece]:
-    return [slots[text] if at % 2 else Piece(text) for at, text in enumerate(SLOT.split(wording))]
+    return filled(wording, {name: [piece] for name, piece in slots.items()})
 
 
 def _spelled_once(pieces: Sequence[Piece]) -> list[Piece]:

@@ -7,7 +7,7 @@ from random import Random
 from address_models.generation.addresses import Addresses
 from address_models.generation.noise import Noise
 from address_models.generation.numbers import NUMBERED
-from address_models.generation.pieces import UNSURE, Line, Piece, speech
+from address_models.generation.pieces import UNSURE, Line, Piece, person, speech
 from address_models.generation.templates import PLAIN_SLOTS, SLOT, Template
 from address_models.labels import TAGGER_LABELS, TAGGER_RELATIONS, Act
 
@@ -88,7 +88,7 @@ class Telling:
         return [next(part for part in reversed(self.said) if part.label == slot)]
 
     def _plain(self, slot: str) -> str:
-        rng, words = self._rng, speech()
+        rng = self._rng
         match slot:
             case "phone":
                 return str(rng.randrange(13 * 10**9, 19 * 10**9))
@@ -97,8 +97,7 @@ class Telling:
             case "day":
                 return str(rng.randint(1, 31))
             case "name":
-                given = rng.choices(words["given_names"], k=rng.randint(1, 2))
-                return "".join([rng.choice(words["surnames"]), *given])
+                return person(rng)
         return self._addresses.division(rng.choice(["province", "city"]), rng).text[:2]
 
     def _spelling(self, name: str) -> str:

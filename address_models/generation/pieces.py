@@ -108,3 +108,14 @@ def speech() -> dict[str, Any]:
         files("address_models").joinpath("data/speech.yaml").read_bytes()
     )
     return words
+
+
+@cache
+def word_lists(file: str) -> dict[str, list[str]]:
+    data = files("address_models").joinpath(f"data/{file}").read_bytes()
+    return msgspec.yaml.decode(data, type=dict[str, list[str]])
+
+
+def person(rng: Random) -> str:
+    given = rng.choices(speech()["given_names"], k=rng.randint(1, 2))
+    return "".join([rng.choice(speech()["surnames"]), *given])

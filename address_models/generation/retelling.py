@@ -10,6 +10,7 @@ from typing import NamedTuple
 from address_models import marked
 from address_models.corpora import read_settled
 from address_models.generation.addresses import Place
+from address_models.generation.afterthoughts import afterthought
 from address_models.generation.drills import Drills
 from address_models.generation.homophones import Homophones
 from address_models.generation.pieces import Line, Piece, as_line, marked_turn, run_together
@@ -22,7 +23,7 @@ _REPLIES_TO_A_CALL, _LONGEST_CHAT, _LONGEST_READ_BACK, _SHORT_CHAT = 0.12, 40, 4
 # Nobody labelled the chat's acts. It may ask for many things, but it disowns no address.
 _ACTS_OF_CHAT: tuple[Act, ...] = ("inform", "wait", "repeat", "cancel", "hand_over")
 _ACTS_OF_REPLIES: dict[str, tuple[Act, ...]] = {"change": ("no", "inform"), "other": ("inform",)}
-_DRILLS_TO_A_CALL = 0.7
+_DRILLS_TO_A_CALL, _AFTERTHOUGHTS_TO_A_CALL = 0.7, 0.3
 _PLAIN_NAME = re.compile("[一-鿿]{3,12}")
 _BORROWED = ("devzone", "community", "road", "poi")
 
@@ -107,6 +108,10 @@ class Reteller:
             lines = self._drills.drill(rng.choice(read_backs), talk, rng)
             if len(said := [marked_turn(line, told=True) for line in lines if line.text]) > 1:
                 yield said
+        for _ in range(round(_AFTERTHOUGHTS_TO_A_CALL * len(calls)) if read_backs else 0):
+            if lines := afterthought(rng.choice(read_backs), rng.choice(read_backs), rng):
+                heard = map(Recogniser(lines, self._homophones, rng).written, lines)
+                yield [marked_turn(line, told=True) for line in heard]
 
     def _replies(self, calls: Sequence[Dialogue], rng: Random) -> Iterator[Dialogue]:
         """Read-backs from the calls, each with one of the replies whose act alone is labelled."""

@@ -1,7 +1,7 @@
 """Question-and-answer templates: ours, a user's, and those found in labelled dialogues."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import yaml  # type: ignore[import-untyped]
 
 from address_models.corpora import CorpusError, read_text
 from address_models.generation.addresses import AS_IN_DIALOGUES
+from address_models.generation.pieces import Piece
 from address_models.labels import TAGGER_LABELS, Dialogue, Utterance
 
 SHIPPED = Path(__file__).parents[1] / "data" / "templates"
@@ -81,3 +82,8 @@ def _with_slots(turn: Utterance) -> str:
     for start, end, label in reversed(turn.spans):
         text = f"{text[:start]}{{{AS_IN_DIALOGUES.get(label, label)}}}{text[end:]}"
     return text
+
+
+def filled(wording: str, slots: Mapping[str, Sequence[Piece]]) -> list[Piece]:
+    words = enumerate(SLOT.split(wording))
+    return [piece for at, text in words for piece in (slots[text] if at % 2 else [Piece(text)])]

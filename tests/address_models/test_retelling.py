@@ -137,7 +137,7 @@ def test_an_epoch_has_its_share_of_our_calls_with_replies_and_drills_and_one_see
 ):
     epoch = reteller.epoch([], 0.05, Random(1))
     count = round(0.05 * len(our_calls()))
-    assert count < len(epoch) < 2 * count
+    assert count < len(epoch) < 2.2 * count
     assert epoch == reteller.epoch([], 0.05, Random(1)) != reteller.epoch([], 0.05, Random(2))
     for turn in (turn for each in epoch for turn in each):
         edges = [edge for mark in turn.marks or () for edge in mark[:2]]

@@ -193,7 +193,7 @@ class Sidebar:
         self.socket: Any = None
 
     async def tell(self, frame: Frame) -> None:
-        matters, words = frame.get("final", True), frame.get("text", "the end of the call")
+        matters, words = frame.get("final", True), frame.get("text", f"the {frame['type']} frame")
         for _ in range(MOST_TRIES if matters else 1):
             try:
                 answer = await asyncio.wait_for(self._exchange(frame), ANSWER_SECONDS)
@@ -226,7 +226,9 @@ class Sidebar:
             await socket.close()
 
 
-async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar, ends_call: bool) -> None:
+async def bridge(
+    turns: AsyncIterator[Frame], sidebar: Sidebar, is_caller: bool, keeps_open: bool
+) -> None:
     """Recognition goes on while the sidebar is out of reach, and its turns wait here."""
     waiting: asyncio.Queue[Frame | None] = asyncio.Queue()
 
@@ -243,9 +245,15 @@ async def bridge(turns: AsyncIterator[Frame], sidebar: Sidebar, ends_call: bool)
             # A preview with anything behind it is out of date.
             if turn["final"] or waiting.empty():
                 await sidebar.tell(turn)
-        # If a sentence may be lost, this raises.
-        await collecting
-        if ends_call:
+        try:
+            await collecting
+        except Exception:
+            # A correction may be lost, and a silence would end the call as if all were well.
+            if is_caller:
+                await sidebar.tell({"type": "gap", "id": uuid.uuid4().hex})
+            raise
+        # The agent's channel may finish while a correction of the caller's is still on its way.
+        if is_caller and not keeps_open:
             await sidebar.tell({"type": "end", "id": uuid.uuid4().hex})
     finally:
         await sidebar.close()
@@ -274,9 +282,8 @@ def run(options: argparse.Namespace) -> None:
         if (audio.getnchannels(), audio.getsampwidth()) != (1, 2):
             raise ValueError("the audio must be mono and 16-bit: one speaker for each bridge")
         turns = to_turns(funasr.recognise(audio), options.speaker)
-        # The agent's channel may finish while a correction of the caller's is still on its way.
-        ends_call = options.speaker == "caller" and not options.keep_open
-        asyncio.run(bridge(turns, Sidebar(options.assist_url), ends_call))
+        sidebar, is_caller = Sidebar(options.assist_url), options.speaker == "caller"
+        asyncio.run(bridge(turns, sidebar, is_caller, options.keep_open))
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Why an address is doubted: a stable word for each cause, and a sentence for people."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -14,6 +15,7 @@ class _Sentences(msgspec.Struct):
     causes: dict[Cause, str]
     separator: str
     blank: str
+    much_hearsay: str
 
 
 @cache
@@ -27,9 +29,23 @@ def field_name(field: str) -> str:
 
 
 def doubts(address: Address) -> list[Doubt]:
-    of_parts = [_doubt(part.cause, part) for part in address.every_part if part.cause]
+    """The parts that only an agent gave share one doubt, under the first of them."""
+    hearsay = [part for part in address.every_part if part.cause == "hearsay"]
+    of_parts = [
+        _of_hearsay(hearsay) if part.cause == "hearsay" else _doubt(part.cause, part)
+        for part in address.every_part
+        if part.cause and (part.cause != "hearsay" or part is hearsay[0])
+    ]
     whole = Part(WHOLE, None, 0)
     return of_parts + [_doubt(cause, whole) for cause in dict.fromkeys(address.causes)]
+
+
+def _of_hearsay(parts: Sequence[Part]) -> Doubt:
+    values = dict.fromkeys(part.value for part in parts if part.value)
+    doubt, sentences = _doubt("hearsay", parts[0]), _sentences()
+    if len(values) > 1:
+        doubt["text"] = sentences.much_hearsay.format(values=sentences.separator.join(values))
+    return doubt
 
 
 def _doubt(cause: Cause, part: Part) -> Doubt:

@@ -136,6 +136,9 @@ class Api:
     async def end(self, request: Request, call_id: str) -> HTTPResponse:
         return await self._act(request, call_id, frames.EndBody)
 
+    async def gap(self, request: Request, call_id: str) -> HTTPResponse:
+        return await self._act(request, call_id, frames.GapBody)
+
     async def calls(self, request: Request) -> HTTPResponse:
         self._admit(request, "service")
         query = read_query(request, CallsQuery, lists=("status", "verdict"))
@@ -220,6 +223,7 @@ ROUTES: list[tuple[str, str, Callable[..., Coroutine[Any, Any, HTTPResponse]]]] 
     ("POST", "/calls/<call_id>/dismiss", Api.dismiss),
     ("POST", "/calls/<call_id>/reopen", Api.reopen),
     ("POST", "/calls/<call_id>/end", Api.end),
+    ("POST", "/calls/<call_id>/gap", Api.gap),
     ("GET", "/calls/<call_id>/same-door", Api.same_door),
     ("GET", "/places", Api.places),
     ("GET", "/sidebar/<call_id>", Api.sidebar),

@@ -156,6 +156,11 @@ class EndBody(ActionBody):
         return service.end(call_id, str(self.id), holder=holder)
 
 
+class GapBody(ActionBody):
+    def commit(self, service: CallService, call_id: str, holder: str | None) -> Update:
+        return service.gap(call_id, str(self.id), holder=holder)
+
+
 class EditFrame(EditBody, tag="edit"):
     pass
 
@@ -184,6 +189,10 @@ class EndFrame(EndBody, tag="end"):
     pass
 
 
+class GapFrame(GapBody, tag="gap"):
+    pass
+
+
 class StartFrame(StartBody, tag="start"):
     pass
 
@@ -192,9 +201,8 @@ class _AnyFrame(msgspec.Struct):
     id: FrameId | None = None
 
 
-ActionFrame = (
-    EditFrame | UndoFrame | ConfirmFrame | CancelFrame | DismissFrame | ReopenFrame | EndFrame
-)
+_StatusFrame = ConfirmFrame | CancelFrame | DismissFrame | ReopenFrame
+ActionFrame = EditFrame | UndoFrame | _StatusFrame | EndFrame | GapFrame
 ClientFrame = TurnFrame | StartFrame | ActionFrame
 
 _DECODER = msgspec.json.Decoder(ClientFrame)

@@ -254,6 +254,24 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Error"}
+  /calls/{call_id}/gap:
+    post:
+      operationId: reportGap
+      summary: Say that some of the caller's speech was lost
+      description: >-
+        Needs the call's agent token, or a higher one. The same id again changes nothing.
+        The address is doubted until the caller or an agent confirms it.
+      parameters:
+        - $ref: "#/components/parameters/CallId"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Action"}
+            example: {id: x4}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Error"}
   /calls/{call_id}/same-door:
     get:
       operationId: callsToSameDoor

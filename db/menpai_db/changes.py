@@ -9,7 +9,7 @@ from sqlalchemy.engine import Connection
 from menpai.configuration import Purpose
 from menpai.result import Result, Source, Status, Turn, Verdict
 
-Kind = Literal["edit", "undo", "confirm", "cancel", "dismiss", "reopen", "end", "start"]
+Kind = Literal["edit", "undo", "confirm", "cancel", "dismiss", "reopen", "end", "gap", "start"]
 
 
 class Done(NamedTuple):

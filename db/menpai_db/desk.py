@@ -101,6 +101,10 @@ class Desk(CallStore):
         """One that has ended, or was never stored, is left as it is."""
         return self._act(call_id, action_id, Action("end"), _ended, holder)
 
+    def gap(self, call_id: str, action_id: str, *, holder: str | None = None) -> Update:
+        """Some of the caller's speech was lost. A call that was never stored is left so."""
+        return self._act(call_id, action_id, Action("gap"), _with_a_gap, holder)
+
     def silent_calls(self, before: datetime, limit: int) -> list[str]:
         """Live calls that have not ended, and were last written to before that moment."""
         return listing.silent_calls(self.engine, before, limit)
@@ -166,3 +170,7 @@ def _of_state(change: Callable[[CallState], CallState]) -> _Apply:
 
 def _ended(record: CallRecord) -> CallState | None:
     return editing.end(record.state) if record.version and not record.state.ended else None
+
+
+def _with_a_gap(record: CallRecord) -> CallState | None:
+    return editing.doubt(record.state, "unheard") if record.version else None

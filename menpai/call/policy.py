@@ -164,7 +164,7 @@ _TABLE: Mapping[str, Mapping[Act, _Response]] = {
 
 def respond(before: CallState, after: CallState, frame: Frame) -> CallState:
     """`after` is `before` with the turn tracked and the address judged."""
-    if after.has_human_agent:
+    if not after.is_led_by_engine:
         return _beside_an_agent(before, after, frame)
     reply = _Reply(before, after, frame).asking(preface="", checking=None)
     situation = _situation(before)

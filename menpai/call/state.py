@@ -44,6 +44,11 @@ class CallState(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     # Speech, and an editor with no name, go by "".
     changes: tuple[tuple[str, int], ...] = ()
 
+    @property
+    def is_led_by_engine(self) -> bool:
+        """The caller answers the engine's line. After the end, only if a bot really said it."""
+        return not self.has_human_agent and (self.is_said or not self.ended)
+
     def changed_since(self, version: int, editor: str | None) -> bool:
         """By anyone but this editor."""
         return any(made > version and not (by and by == editor) for by, made in self.changes)

@@ -52,7 +52,7 @@ def stepped(
         return Stepped(state, line, Frame(text))
     if speaker != "caller":
         state = replace(state, has_human_agent=True, prompt=None)
-    elif not (state.has_human_agent or state.is_said):
+    elif state.is_led_by_engine and not state.is_said:
         state = _having_said(state, bot_line(state))
 
     cleaned = clean(text)

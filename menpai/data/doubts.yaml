@@ -7,6 +7,7 @@ fields: {
 }
 separator: 、
 blank: （空）
+much_hearsay: "“{values}”都不是来电人说的，来电人也还没有认可。"
 causes:
   denied: 来电人说{field}不是“{value}”，但还没有给出正确的。
   hearsay: "{field}“{value}”不是来电人说的，来电人也还没有认可。"

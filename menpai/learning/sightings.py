@@ -30,8 +30,9 @@ def sightings(result: Result, only_typed: bool = False) -> list[Entry]:
     typed = {key for key, field in fields.items() if field["source"] == "edited"}
     if only_typed and typed.isdisjoint(_LABELS):
         return []
-    doubts = [doubt for doubt in result["doubts"] if doubt["cause"] not in _HARMLESS]
-    doubted = {doubt["field"] for doubt in doubts}
+    doubts = result["doubts"]
+    harmless = {doubt["field"] for doubt in doubts if doubt["cause"] in _HARMLESS}
+    doubted = {key for key, field in fields.items() if field["doubted"]} - harmless
     if any(doubt["cause"] in _MIXED for doubt in doubts) or not (place := _place(result, doubted)):
         return []
     sure = {key: fold(v) for key, v in result["address"].items() if v and key not in doubted}

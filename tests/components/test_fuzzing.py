@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from menpai.result import ADDRESS_KEYS
 from tests.running import ADDRESS, CALL, edit, said, texts, turn
 
-PLAIN_ACTIONS = "confirm", "cancel", "dismiss", "reopen", "end"
+PLAIN_ACTIONS = "confirm", "cancel", "dismiss", "reopen", "end", "gap"
 
 calls = (f"fuzz-{n}" for n in count())
 

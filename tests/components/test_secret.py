@@ -37,7 +37,7 @@ OPEN_ROUTES = ["/", "/ready", "/openapi.json", "/sidebar.json", "/static/<name>"
 SERVICE_ROUTES = ["/calls", "/metrics"]
 REVIEWER_ROUTES = ["/calls/<call_id>/dismiss", "/calls/<call_id>/same-door"]
 # These get past the guard, and are then refused for what they send.
-NOT_A_TURN = "edits", "undo", "confirm", "cancel", "dismiss", "reopen", "end"
+NOT_A_TURN = "edits", "undo", "confirm", "cancel", "dismiss", "reopen", "end", "gap"
 
 
 @pytest.fixture(scope="module", params=["menpai serve", "rasa run"])

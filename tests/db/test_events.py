@@ -141,6 +141,29 @@ def test_a_confirmation_that_is_taken_back_leaves_a_doubt(service, news):
 
 
 @on_sqlite
+def test_an_address_is_not_ready_once_speech_was_lost(service, news):
+    assert not service.gap("c", "before the call").changed
+    with_an_agent(service, ADDRESS)
+    service.gap("c", "g")
+    service.hear("c", "t3", "好的谢谢再见", "caller")
+    assert sweep(service) == 1 and news() == [("ended", False)]
+    service.confirm("c", "yes")
+    assert news() == [("confirmed", True)]
+
+
+@on_sqlite
+@pytest.mark.parametrize(("said", "is_ready"), [(ADDRESS, True), ("农安县合隆镇幸福路3号", False)])
+def test_words_after_the_end_answer_no_question_that_nobody_put(service, news, said, is_ready):
+    service.hear("c", "t", said, "caller")
+    service.end("c", "end")
+    for words in "好的", "喂", "你们几点下班", "什么时候能到啊", "再见":
+        service.hear("c", words, words, "caller")
+    assert news() == [("ended", is_ready)]
+    service.hear("c", "late", "不对，是幺五零三", "caller")
+    assert [kind for kind, _ in news()] == ["reopened"]
+
+
+@on_sqlite
 def test_a_caller_who_may_have_cancelled_after_the_close_is_not_ready(service, news):
     with_the_bot(service, *CALL)
     assert with_the_bot(service, "不要了，取消吧")["status"] == "confirmed"

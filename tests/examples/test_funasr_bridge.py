@@ -136,7 +136,7 @@ def test_a_lost_sentence_is_an_error(server, tmp_path, funasr, cause):
     status, errors = rig.run(recording(tmp_path), "--wait", 3)
     assert status == 1 and cause in errors and "not stored: 风林" in errors
     assert rig.stored == SENTENCES[:1] and "Traceback" not in errors
-    assert not rig.result["ended"]
+    assert not rig.result["ended"] and rig.result["doubts"][-1]["cause"] == "unheard"
 
 
 def test_a_failure_is_reported_while_a_live_stream_is_silent(server, tmp_path):

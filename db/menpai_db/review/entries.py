@@ -124,8 +124,9 @@ def _agent(known: str, change: Change, is_claimed: bool) -> str:
     names, values = list(change.after["meta"]), list(change.after["meta"].values())
     columns = columns_of("agent_id", names) + columns_of("agent_name", names)
     stated = [values[column].strip() for column in columns if not is_nothing(values[column])]
-    # The caller may end a call, and so may the telephone system.
-    holders = [] if is_claimed else [a.holder for a in change.actions if a.kind != "end"]
+    # The caller and the telephone system have tokens too.
+    by_people = (action for action in change.actions if action.kind not in ("end", "gap"))
+    holders = [] if is_claimed else [action.holder for action in by_people]
     bots = [BOT for turn in change.turns if turn["bot"]]
     person = None if known == BOT else known
     return next(filter(None, [*stated, person, *holders, known, *bots]), "")

@@ -208,7 +208,10 @@ def test_another_address_is_cut_by_the_written_parser_and_kept_apart(play):
 
 
 def test_what_only_the_agent_said_is_doubted_until_the_caller_agrees(play):
-    assert play("A" + GIVEN[1:] + "对吗")["doubts"][0]["cause"] == "hearsay"
+    read = play("A" + GIVEN[1:] + "对吗")
+    (doubt,) = read["doubts"]
+    assert doubt["cause"] == "hearsay" and read["fields"]["roomno"]["doubted"]
+    assert all(value in doubt["text"] for value in read["address"].values())
     result = play("C yes: 对")
     assert (result["verdict"], result["status"]) == ("accept", "confirmed")
 

@@ -42,7 +42,7 @@ class Mention(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tru
     speaker: Speaker | None = None
     stance: Stance = "stated"
     level: str | None = None
-    # The caller said how it is written.
+    # The caller said how it is written, or insisted on it.
     spelled: bool = False
     # The tagger's probability for it.
     chance: float = 1

@@ -93,6 +93,9 @@ class Tracking:
         if self._rule_out():
             return
         self.vouched = None
+        is_overruled = any(part.cause == "other_county" for part in self.address.parts)
+        is_of_places = all(claim.mention.label == PLACE for claim in self.claims)
+        self.ledger.disputes_county = is_overruled and is_of_places
         if self.ledger.withdraw_slips() or self.callers or not self.address.parts:
             return
         field = named_field(self.frame.text) or (self.prompt.field if self.prompt else WHOLE)

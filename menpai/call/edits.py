@@ -43,6 +43,8 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     rivals: tuple[Rival, ...] = ()
     # A town of the address's own that the gazetteer lacks, whatever namesakes it has elsewhere.
     is_unlisted: bool = False
+    # The words for a town that stays with this county, though the gazetteer has it in another.
+    towns: tuple[str, ...] = ()
 
     @property
     def is_place(self) -> bool:
@@ -63,7 +65,7 @@ class Edit(Struct, frozen=True, omit_defaults=True):
         return mention.turn is not None and mention.turn >= self.turn
 
     def overrules(self, mention: Mention) -> bool:
-        if self.missed(mention):
+        if self.missed(mention) or mention.value in self.towns:
             return False
         if mention.label != PLACE:
             return mention.label == self.field

@@ -42,6 +42,8 @@ class Ledger:
         self._spelled = ""
         # The fields and levels whose value gave way to another.
         self.replaced: set[str] = set()
+        # The turn is a no to a county that a town has put in the place of the stated one.
+        self.disputes_county = False
         # A repair fitted nowhere.
         self.failed = False
 
@@ -53,7 +55,10 @@ class Ledger:
         if not self.is_correction and not new.spelled:
             new = self._as_first_heard(new)
         if new.label == PLACE:
-            rivals = self._places_against(new)
+            firsts = self._insisted_on(new)
+            new = replace(new, spelled=True) if firsts else new
+            # The town that came with that county is no rival, wherever the gazetteer has it.
+            rivals = [m for m in self._places_against(new) if not any(_heads(f, m) for f in firsts)]
         else:
             rivals = [m for m in self.mentions if m.label == new.label and not is_same(m, new)]
             new, rivals = self._beside_or_instead(new, rivals)
@@ -77,6 +82,12 @@ class Ledger:
         if not (is_door(new) or self._denials) and new.chance < min(_SURE, old.chance):
             return True
         return old.turn != new.turn and not (self._free or self._denials)
+
+    def _insisted_on(self, new: Mention) -> list[Mention]:
+        """The caller's earlier words for a county, if they now say no only to give it again."""
+        if not (self.disputes_county and new.level == "district"):
+            return []
+        return [m for m in self.mentions if m.is_own and m.turn != new.turn and is_same(m, new)]
 
     def _places_against(self, new: Mention) -> list[Mention]:
         """Places that were only said apart are left to the gazetteer's path, which weighs them."""
@@ -268,6 +279,10 @@ class Ledger:
 
 def _depth(place: Mention) -> int:
     return LEVELS.index(place.level) if place.level in LEVELS else 0
+
+
+def _heads(county: Mention, town: Mention) -> bool:
+    return town.level == "town" and town.turn == county.turn
 
 
 def _has_an_ending(name: str) -> bool:

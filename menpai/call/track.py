@@ -102,8 +102,12 @@ def _struck_out(turn: Tracking) -> list[Mention]:
     ]
 
 
-def _values(mentions: Sequence[Mention]) -> set[tuple[str, str, bool]]:
-    return {(m.label, m.value, m.stance == "denied") for m in mentions if m.is_claim}
+def _values(mentions: Sequence[Mention]) -> set[tuple[str, str, bool, bool]]:
+    """To insist on a county changes the address, though it was said before."""
+    claims = (mention for mention in mentions if mention.is_claim)
+    return {
+        (m.label, m.value, m.stance == "denied", m.label == PLACE and m.spelled) for m in claims
+    }
 
 
 def _is_in_passing(said: Sequence[Claim], mentions: Sequence[Mention]) -> bool:

@@ -25,12 +25,12 @@ def standardised(edit: Edit, address: Address) -> Edit:
         raise InputError(f"there is no field {edit.field!r}; the fields are {', '.join(EDITABLE)}")
     check_text(edit.value or "", "the value", LONGEST_ADDRESS)
     if edit.code:
-        return _picked(edit)
+        return _with_its_town(_picked(edit), address)
     if edit.value is None:
         return edit
     value = edit.value.strip()
     if edit.field in LEVELS:
-        return _division(replace(edit, value=value), address)
+        return _with_its_town(_division(replace(edit, value=value), address), address)
     if value and edit.field in DEFAULT_SUFFIXES:
         value = standard_number(value, edit.field)
     elif value and edit.field == "phone":
@@ -44,6 +44,15 @@ def _picked(edit: Edit) -> Edit:
     if not (division := division_with(edit.code)):
         raise InputError(f"the gazetteer has no division with the code {edit.code}")
     return _as_division(edit, division)
+
+
+def _with_its_town(edit: Edit, address: Address) -> Edit:
+    """To put back the county that a town overruled is not to strike out the town."""
+    county, town = address.part("district"), address.part("town")
+    overruled = county.alternatives if county and county.cause == "other_county" else []
+    if edit.field == "district" and edit.value in overruled and town:
+        return replace(edit, towns=tuple(mention.value for mention in town.evidence))
+    return edit
 
 
 def _as_division(edit: Edit, division: Division) -> Edit:

@@ -264,6 +264,7 @@ def _support(text: str, start: int, end: int, spans: Sequence[Span]) -> float:
         return _WITH_SUFFIX
     if all(span.label in LEVELS for span in around) or stands_alone:
         return _BARE
-    if around[0].label == "devzone" and (opens_a_span or text[start - 1] in "省市"):
+    is_a_zone = around[0].label == "devzone" or cue("<campus_town>").match(text, end)
+    if is_a_zone and (opens_a_span or text[start - 1] in "省市"):
         return _IN_A_ZONE_NAME
     return _IN_A_NAME if opens_a_span else 0

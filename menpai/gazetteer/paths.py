@@ -100,7 +100,7 @@ def resolve(mentions: tuple[Mention, ...], region: Region | None = None) -> Reso
 # One turn derives its address several times, and most turns name no new place.
 @brief_cache(256)
 def _resolve(mentions: tuple[Mention, ...], region: Region, places: Listed) -> Resolution:
-    readings = _within_the_city_said([r for m in mentions for r in _exact(m)])
+    readings = _within_the_city_said(_in_the_county_meant([r for m in mentions for r in _exact(m)]))
     resolution = _with_the_misheard(mentions, readings, region)
     if located := _located(mentions, resolution, region, places):
         resolution = _with_the_misheard(mentions, readings + located, region)
@@ -153,6 +153,13 @@ def _with_the_misheard(
             by_sound = [reading for mention in mentions for reading in _by_sound(mention, near)]
             resolution = _choose(mentions, readings + by_sound, region)
     return resolution
+
+
+def _in_the_county_meant(readings: list[Reading]) -> list[Reading]:
+    """No town takes an address out of a county of today that the caller has insisted on."""
+    meant = [r for r in readings if r.mention.spelled and r.mention.is_own and r.form is Form.FULL]
+    names = {reading.mention.value for reading in meant}
+    return [r for r in readings if not (r.only_in and r.mention.value in names)]
 
 
 def _within_the_city_said(readings: list[Reading]) -> list[Reading]:

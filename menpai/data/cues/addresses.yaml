@@ -10,6 +10,8 @@ zone: [
 ]
 # Only a zone ends so. A 园区 or a 新区 may be an estate.
 sure_zone: [开发区, '高新(?:技术)?(?:产业)?区', 经开区, '保税港?区', 综保区, '(?:示范|实验|合作|经济)区', 管理区, 旅游度假区, 风景名胜区]
+# These are named for the district that they lie in, as zones are.
+campus_town: [大学城, 高教园, 职教城]
 # Districts' names that zones bear all over the country.
 anywhere: ['[城江河湖桥路铁海][东西南北中]', '[滨临沿][海江湖河港]', '[东西南北][湖城山港]', 新城, 新华, 金山, 长江, 朝阳]
 corps_name: ['(?:新疆)?(?:生产)?(?:建设)?兵团']

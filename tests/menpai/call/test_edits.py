@@ -235,6 +235,14 @@ def test_a_typed_town_does_not_move_the_address_to_a_far_namesake(empty, town, i
     assert (result["code"], result["address"]["town"], doubts(result)) == ("330110", town, [])
 
 
+@pytest.mark.parametrize("code", ["", "220122"])
+def test_the_county_that_a_town_overruled_is_put_back_with_that_town(empty, code):
+    assert empty.hear("C: {district:农安县}{town:合隆镇}" + DOOR)["address"]["district"] == "宽城区"
+    assert "农安县合隆镇文三路" in empty.edit("district", "农安县", code)["formatted"]
+    confirmed = empty.do(editing.confirm)
+    assert "农安县合隆镇文三路" in confirmed["formatted"] and confirmed["verdict"] == "accept"
+
+
 def test_a_typed_town_replaces_the_city_that_followed_from_the_old_one(empty):
     empty.hear("C: {town:望岳街道}" + DOOR)
     assert empty.edit("town", "仓前街道")["address"].get("city") != "长沙市"

@@ -122,6 +122,8 @@
 - [新疆生产建设兵团百师, {province: 新疆维吾尔自治区, verdict: incomplete}]
 - [长春市农安县合隆镇青年路8号, {district: 宽城区, verdict: confirm, doubts: [{field: district, cause: other_county, text: 说的是“农安县”，但这个乡镇街道在区划表里属于“宽城区”。}]}]
 - [杭州余杭区乔司街道永玄路8号, {district: 临平区, verdict: confirm}]
+- [广州番禺大学城外环西路100号, {district: 番禺区, verdict: confirm}]
+- [上海松江大学城文汇路800号, {district: 松江区}]
 - [楚雄市前场镇青禾路8号, {verdict: confirm}]
 - [鄂尔多斯市鄂托克旗敖勒召其镇青禾路8号, {verdict: confirm}]
 - [临沭大庄镇青禾路8号, {verdict: confirm}]

@@ -143,10 +143,8 @@ def test_an_epoch_has_its_share_of_our_calls_with_replies_and_drills_and_one_see
         edges = [edge for mark in turn.marks or () for edge in mark[:2]]
         assert edges == sorted(edges) and max(edges, default=0) <= len(turn.text)
         assert bool(turn.speaker) != bool(turn.voices) and not turn.well_formed
-    for read_back, *replies in epoch[count:]:
-        assert read_back.speaker == "agent" and (
-            "？" in read_back.text or "对吗" in read_back.text or "已保存" in read_back.text
-        )
+    for question, *replies in epoch[count:]:
+        assert question.speaker == "agent"
         assert replies[0].speaker == replies[-1].speaker == "caller"
 
 

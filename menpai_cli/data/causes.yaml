@@ -1,4 +1,4 @@
-# The review page's Chinese for the messages that the command prints.
+# The report's Chinese for the messages that the command prints.
 # A key is a telling piece of a message, and the first that fits counts. {} stands for any words,
 # which the Chinese takes as {0} and {1}.
 

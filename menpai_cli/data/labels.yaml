@@ -59,7 +59,7 @@ parts:
   assist: 方位
   distance: 距离
 
-# In the order of the review page.
+# In the order of the report.
 verdicts: {confirm: 需确认, incomplete: 不完整, accept: 可采用, none: 无地址}
 statuses: {open: 未确认, confirmed: 已确认, cancelled: 已取消, handed_over: 已转人工, dismissed: 已标为没有地址}
 answers: {'yes': 是, 'no': 否}

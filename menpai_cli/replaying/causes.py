@@ -1,4 +1,4 @@
-"""The command's messages in Chinese, for the review page."""
+"""The command's messages in Chinese, for the report."""
 
 import re
 from functools import cache

@@ -1,4 +1,4 @@
-"""The review page. Calls wait on disk by verdict, so that memory stays flat."""
+"""The report. Calls wait on disk by verdict, so that memory stays flat."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -59,6 +59,7 @@ frames = st.lists(
 @pytest.mark.parametrize("route", ["chat", "assist"])
 @given(frames=frames)
 @example(frames=[turn(10**200, "杭州"), '{"type": "turn", "text": "", "id": %s}' % ("9" * 5000)])
+@example(frames=[turn(1, "杭州"), {"type": "end", "id": 2}])
 @example(frames=[b'{"id": "\xff"}', '{"type": "turn", "type": "edit", "id": 1}', ""])
 def test_any_frames(server, route, frames):
     call_id = next(calls)
@@ -70,8 +71,10 @@ def test_any_frames(server, route, frames):
         if answer["type"] == "state":
             assert answer["first_turn"] == len(told)
             told += answer["result"]["turns"]
+        elif answer["type"] == "reply" and len(answer["result"]["turns"]) > len(told):
+            told = answer["result"]["turns"]
     last = answers[-1]["result"]
-    assert server.http(f"calls/{call_id}").json() == {**last, "turns": told or last["turns"]}
+    assert server.http(f"calls/{call_id}").json() == {**last, "turns": told}
 
 
 def raw(first_byte, payload):

@@ -230,7 +230,9 @@ def _at_home(paths: list[Path], region: Region) -> list[Path]:
 
 
 def may_agree(first: Mention, second: Mention) -> bool:
-    """Whether one path could hold both."""
+    """Whether one path could hold both. Where the list puts a name rules nothing out."""
+    if first.level in LISTED.values() or second.level in LISTED.values():
+        return True
     mine, theirs = (
         [r.division for r in _exact(m) + _by_sound(m, ()) if not r.only_in] for m in (first, second)
     )

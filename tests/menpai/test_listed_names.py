@@ -113,6 +113,17 @@ def test_a_caller_settles_a_guessed_division():
     )
 
 
+@pytest.mark.parametrize(
+    ("said", "place"), [("杭州余杭区", f"{YUHANG}五常街道"), ("成都武侯区", "四川省成都市武侯区")]
+)
+def test_divisions_that_are_said_later_take_the_place_of_the_lists(said, place):
+    result = heard("翠竹苑3栋201", f"{said}桂花路8号")
+    assert (result["formatted"], result["other_addresses"]) == (
+        f"{place}桂花路8号翠竹苑3栋201室",
+        [],
+    )
+
+
 def test_hotwords_are_the_districts_commonest_names():
     assert heard("武汉洪山区")["question"]["hotwords"][:4] == [
         "光谷四路", "华中师范大学", "文治街", "保利心语",

@@ -145,7 +145,7 @@ def test_an_epoch_has_its_share_of_our_calls_with_replies_and_drills_and_one_see
         assert bool(turn.speaker) != bool(turn.voices) and not turn.well_formed
     for question, *replies in epoch[count:]:
         assert question.speaker == "agent"
-        assert replies[-1].speaker == "caller"
+        assert replies[0].speaker == "caller"
 
 
 def test_a_users_marked_call_is_retold_and_a_call_with_entities_is_left_as_it_is(reteller):

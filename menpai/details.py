@@ -132,7 +132,7 @@ def _add(parts: list[Part], part: Part) -> None:
 
 
 def _is_the_same_zone(part: Part, earlier: Sequence[Part]) -> bool:
-    """高新区 and 西安高新区 are one, which keeps the fuller name."""
+    """Whether both name one zone, as 高新区 and 西安高新区 do."""
     for other in earlier:
         short, full = sorted((part.value or "", other.value or ""), key=len)
         if short in full:

@@ -139,7 +139,7 @@ def _is_given(division: Division, resolution: Resolution) -> bool:
 
 
 def _offer_later_counties(part: Part, county: Division, readings: Sequence[Reading]) -> None:
-    """Some of 鄞县 is in 海曙区 now, and only a town would tell."""
+    """Doubt a county that was split since, if no town tells which part: 鄞县."""
     if readings and all(r.form in (Form.FORMER, Form.FORMER_STEM) for r in readings):
         gainers = gazetteer().gainers.get(readings[0].mention.value, ())
         later = (d for d in gainers if d.level == county.level and d.path[0] is county.path[0])
@@ -197,7 +197,7 @@ def _is_sure(reading: Reading, division: Division) -> bool:
 
 
 def _is_common(name: str) -> bool:
-    """人民路, 南京路 and 阳光小区 are in most cities, so a list can't tell which is meant."""
+    """Whether most cities have the name, so that a list can't place it: 人民路, 阳光小区."""
     stem = cue("(?:<road_suffix>|<estate_suffix>|[苑道])$").sub("", name)
     is_a_place = any(division.level in LEVELS[:2] for division in gazetteer().named(stem))
     return is_a_place or bool(cue("<everywhere>").fullmatch(stem))

@@ -85,7 +85,7 @@ def _spelled_alike(values: Door, area: Division) -> Door:
 
 
 def _number(value: str, label: str) -> str:
-    """3 for 3幢, 03栋 and 第3号楼, and 3/A for 3栋A座."""
+    """A number in one spelling: 3 for 3幢, 03栋 and 第3号楼, and 3/A for 3栋A座."""
     if re.fullmatch("[0-9A-Z]+", value):
         # It stands in 2-7-2, and what those count is not known: that is not 2栋7单元2室.
         return f"{value}-"
@@ -106,14 +106,14 @@ def _name(value: str) -> str:
 
 
 def _zone(name: str, area: Division) -> str:
-    """In 成都, 高新区 for 成都高新技术产业开发区."""
+    """A zone's short name, without its city: 高新区 for 成都高新技术产业开发区."""
     stem, kind = split_zone(name)
     is_the_areas = len(stem) > 1 and any(division.name.startswith(stem) for division in area.path)
     return kind if kind and is_the_areas else stem + kind
 
 
 def _join_floor_and_room(door: Door) -> None:
-    """12楼1201, 12楼01 and 1201 are one room, as are 17楼A and 17A. 4楼301 is not 301."""
+    """Put the floor into the room's number: 1201 for 12楼01. 4楼301 is not 301."""
     if "roomno" not in door:
         return
     floor, room = door.get("floorno", ""), door["roomno"]
@@ -153,7 +153,7 @@ def _drop_surroundings(door: Door, area: Division) -> None:
 
 
 def _is_distinctive(name: str) -> bool:
-    """文一西路 is, and 人民路, 纬三路 and 教师公寓 are not."""
+    """Whether a district is likely to have the name only once: 文一西路, and not 人民路."""
     if cue("<everywhere>|<in_any_town>|.*<any_building>").match(name):
         return False
     stem = cue("(?:[路街巷弄道]|大[道街]|胡同|<estate_suffix>)$").sub("", name)

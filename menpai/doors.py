@@ -11,13 +11,13 @@ _DOOR = ("houseno", "cellno", "floorno", "roomno")
 
 
 def is_the_room(before: Part, last: Part) -> bool:
-    """The 14号 of 23栋14号, with nothing after it."""
+    """Whether a last 号 is the room, as in 23栋14号."""
     is_plate = last.label in ("cellno", "floorno") and (last.value or "").endswith("号")
     return is_plate and not last.confirmed and before.label in _DOOR[:-1]
 
 
 def with_qualifiers(chunks: Sequence[Part]) -> list[Part]:
-    """经三路北85号, 老3栋 and 5楼东 keep the word that APLT takes for a mere direction."""
+    """The parts with the words that APLT takes for mere directions: 经三路北85号, 老3栋."""
     kept = list(chunks)
     for at in reversed(range(1, len(kept))):
         before, word, after = kept[at - 1], kept[at], next(iter(kept[at + 1 :]), None)

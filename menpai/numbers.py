@@ -77,7 +77,7 @@ _DATES = {
 
 
 def to_digits(text: str) -> str:
-    """二百零八号 is 208号, 幺五零二 is 1502, 十二零三 is 1203, and 3百46 is 346."""
+    """The text with spoken numbers in digits: 208号 for 二百零八号, 1502 for 幺五零二."""
     text = unicodedata.normalize("NFKC", text).upper().translate(CAPITALS)
     text = re.sub("(?<=[0-9A-Z])一(?=[0-9A-Z])", "-", text).translate(_SAME_DIGIT)
     text = _REPEATED.sub(lambda found: found[2] * int(found[1].translate(_TO_ARABIC)), text)
@@ -86,7 +86,7 @@ def to_digits(text: str) -> str:
 
 
 def is_one_number(numerals: str) -> bool:
-    """一百三十六 is, and 十八三 is not."""
+    """Whether the numerals make one number, as 一百三十六 do and 十八三 do not."""
     spelled = _HALF_CONVERTED.sub(_spelled, numerals.translate(_SAME_DIGIT))
     return bool(_CARDINAL.fullmatch(spelled))
 
@@ -172,7 +172,7 @@ def is_bare(heard: str, label: str) -> bool:
 
 
 def bare_number(standard: str) -> str:
-    """3 for 3栋 and for 3号楼. 东户 and 刘家屯 have no number, and stay whole."""
+    """The value without its suffix: 3 for 3号楼. One with no number (东户) stays whole."""
     suffixes = "<houseno_suffix>|<cellno_suffix>|<roomno_suffix>|<village_group_suffix>|[号楼层门]"
     return cue(f"(?:(?<=[0-9A-Z])|(?<=<ordinal>))(?:{suffixes})$").sub("", standard)
 

@@ -54,7 +54,7 @@ def find_phones(text: str) -> list[Phone]:
 
 
 def _plain_digits(text: str) -> str:
-    """三个八 is 888 in its own three characters, and 四个零 takes the pause beside it as well."""
+    """The text with repeats written out in place, so that offsets hold: 888 for 三个八."""
     # The 三 of 张三13812345678 is no digit of the number.
     text = cue(rf"[一-鿿](?={_USUAL_GROUPS})(?<=<digit>)").sub(" ", text)
     # Nor is the 四 of 13812345678四川.

@@ -139,7 +139,7 @@ def _likely_names(address: Address, field: str) -> tuple[str, ...]:
 
 
 def _wants_its_village(address: Address, asking: Asking) -> bool:
-    """In a 镇 or 乡 the village is likelier than a road."""
+    """Whether to ask for a village first, since in a 镇 or 乡 it is likelier than a road."""
     is_rural = bool(address.place and address.place.level == "town" and address.place.is_rural)
     return is_rural and not address.details and "community" not in asking.lacking
 

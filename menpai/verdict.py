@@ -27,7 +27,7 @@ def verdict(address: Address) -> Verdict:
 
 
 def is_empty(address: Address) -> bool:
-    """3号, 二楼, 3021 and 第三单元 are no address yet, and as often a date, a code or a lesson."""
+    """Whether there is no address yet. 3号 or 二楼 alone is as often a date or a code."""
     vague = ("roadno", "subroadno", "floorno", "roomno", "village_group", None)
     labels = [
         "roadno" if part.label == "houseno" and (part.value or "").endswith("号") else part.label
@@ -120,7 +120,7 @@ def _is_institution(name: str) -> bool:
 
 
 def _is_village(name: str, address: Address) -> bool:
-    """中关村 is none: it is a whole 街道 of its district."""
+    """Whether the part is a real village. 中关村 is not: it is a whole 街道."""
     part = address.part("community")
     if part and part.verified and name.endswith("村") and _is_rural(address):
         return True

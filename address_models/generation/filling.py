@@ -131,7 +131,7 @@ class Telling:
         return [parts[-1], Piece("，"), *parts[:-1], Piece("的")]
 
     def _bare(self, part: Piece) -> Piece:
-        """几单元？ 二"""
+        """The part, now and then without its suffix: 几单元？ 二."""
         digits = re.match("[0-9]+", part.text)
         bare = digits and part.label in NUMBERED and self._noise.happens(0.2)
         return part._replace(text=digits[0]) if digits and bare else part

@@ -48,12 +48,12 @@ class Noise:
         return self._word("pauses")
 
     def repeat(self, part: Piece) -> list[Piece]:
-        """西湖，西湖区: both are entities."""
+        """The part said twice, each time as an entity: 西湖，西湖区."""
         stem = _STEM.fullmatch(part.text) if self._rng.random() < 0.5 else None
         return [Piece(stem[1], part.label) if stem else part, *self._word("pauses", 0.6), part]
 
     def restart(self, part: Piece) -> list[Piece]:
-        """西，西湖区: a false start is no entity."""
+        """The part after a false start, which is no entity: 西，西湖区."""
         if part.label in NUMBERED:
             return [part]
         return [Piece(part.text[0]), *self._word("pauses", 0.4), part]
@@ -63,7 +63,7 @@ class Noise:
         return [Piece(comma + self._word("insertions")[0].text + comma), part]
 
     def repair(self, part: Piece) -> list[Piece]:
-        """三栋，啊不，五栋: both are entities, and the later one stands."""
+        """A slip and then the part, both as entities: 三栋，啊不，五栋."""
         return [self.mistaken(part), *self._word("repairs"), part]
 
     def mistaken(self, part: Piece) -> Piece:
@@ -87,7 +87,7 @@ class Noise:
         return [Piece(self._rng.choice(speech()[kind]))] if said else []
 
     def _glued(self, turn: list[Piece]) -> list[Piece]:
-        """18号3栋, written as 183栋."""
+        """Two numbers with no suffix between them: 183栋 for 18号3栋."""
         labels = [piece.label for piece in turn]
         at = labels.index("houseno") if "houseno" in labels else 0
         if at and labels[at - 1] == "roadno" and self.happens(0.03):

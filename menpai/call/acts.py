@@ -109,7 +109,7 @@ class Tracking:
             self.causes.add("refused")
 
     def lack(self) -> None:
-        """没有单元 takes that part out, and so does 没有 when the caller is asked to mend it."""
+        """Take out the part that the caller says there is none of, as in 没有单元."""
         asked = self.prompt.field if self.prompt and self.prompt.kind == "mend" else WHOLE
         part = self.address.part(named_field(self.frame.text) or asked)
         was_read = self.prompt.kind != "ask" if self.prompt else bool(self.offered)
@@ -133,7 +133,7 @@ class Tracking:
             self.disagree()  # 哪里不对 / 门牌号
 
     def _rule_out(self) -> bool:
-        """不是北京的 leaves one place of two."""
+        """Whether a denial leaves one place of two, as 不是北京的 does."""
         wrong = [claim.mention for claim in self.callers if claim.sign == "denied"]
         left = [c for c in self._choices() if not any(is_same(m, w) for m in c for w in wrong)]
         if is_settled := len(left) == 1 and len(wrong) == len(self.callers):

@@ -15,7 +15,7 @@ _SAME_NAME = 0.6
 
 
 def is_same(first: Mention, second: Mention) -> bool:
-    """3栋 and 3幢, 18号 and 18号附2号, 桂语 and 桂语山居, or 杭州 and 杭州市."""
+    """Whether both name one thing: 3栋 and 3幢, 18号 and 18号附2号, or 桂语 and 桂语山居."""
     if first.label != second.label:
         return False
     short, long = sorted((first.value, second.value), key=len)
@@ -31,7 +31,7 @@ def is_same(first: Mention, second: Mention) -> bool:
 
 
 def core(number: str) -> str:
-    """3 for 3栋, and for 3们, whose suffix was misheard."""
+    """A number without its suffix, even a misheard one: 3 for 3栋 and for 3们."""
     return re.sub("(?<=[0-9A-Z])[^0-9A-Z]+$", "", number)
 
 
@@ -56,7 +56,7 @@ def sounds_same(first: Mention, second: Mention) -> bool:
 
 
 def _lies_in(inner: Mention, outer: Mention) -> bool:
-    """八一镇 is a town of 巴宜区, and not that district misheard."""
+    """Whether one is a division within the other, as 八一镇 is within 巴宜区."""
     above = gazetteer().named(outer.value).keys()
     return any(
         (form is not Form.STEM or place.level == inner.level) and above & set(place.path[:-1])

@@ -11,7 +11,7 @@ _NAMED = (
 
 
 def named_field(text: str) -> str | None:
-    """路名不对 names the road. A reply that names two fields settles neither."""
+    """The one field that a reply names: the road for 路名不对. None if it names two."""
     named = [field for field in _NAMED if cue(f"<names_{field}>").search(text)]
     return named[0] if len(named) == 1 else None
 

@@ -40,7 +40,7 @@ def merge(mentions: Sequence[Mention], resolution: Resolution) -> list[Part]:
 
 
 def _is_the_end_of_another(name: Part, parts: Sequence[Part]) -> bool:
-    """The 北一区 of 天通苑北一区, said again by itself."""
+    """Whether it only repeats a name's end, as 北一区 does after 天通苑北一区."""
     others = (part.value or "" for part in parts if part is not name)
     return name.label in ("poi", "subpoi") and any(
         v.endswith(name.value or "") and v != name.value for v in others
@@ -82,7 +82,7 @@ def _corrected(name: str, resolution: Resolution) -> str:
 
 
 def _echoes_the_path(mention: Mention, resolution: Resolution) -> bool:
-    """凤贤南桥 is 奉贤区南桥镇 over again, and no estate."""
+    """Whether a name is only the divisions over again, as 凤贤南桥 is 奉贤区南桥镇."""
     name, echoed = mention.value, 0
     for division in resolution.decided:
         short = stem(division.name)
@@ -115,7 +115,7 @@ def _choose(label: str, mentions: Sequence[Mention]) -> list[Part]:
 
 
 def _completed(part: Part) -> Part:
-    """什么路 / 益乐. It may as well be a 街, so the suffix is a guess."""
+    """The part with a guessed suffix, if it was said with none: 什么路 / 益乐."""
     if (
         part.label == "road"
         and not part.confirmed

@@ -21,7 +21,7 @@ def _are_a_choice(first: Mention, second: Mention) -> bool:
 
 
 def doubt_a_guess(address: Address, places: Evidence, region: Region | None) -> None:
-    """是长春的吗 gives a city to the caller's 朝阳区, which is hearsay until they answer."""
+    """Doubt a city that the agent guessed (是长春的吗), until the caller answers."""
     own = tuple(mention for mention in places if not _is_agents(mention))
     if len(own) == len(places) or not address.place:
         return

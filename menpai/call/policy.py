@@ -112,7 +112,7 @@ def _offer_to_cancel(reply: _Reply) -> CallState:
 
 
 def _decline(reply: _Reply) -> CallState:
-    """不留了, to the question for a phone, seldom cancels more than the phone."""
+    """Go on without the phone, since 不留了 seldom cancels more than that."""
     return (_offer_to_cancel if reply.frame.acts["cancel"] >= _PLAIN else _do_without)(reply)
 
 

@@ -47,7 +47,7 @@ def _position(where: str, number: str, length: int, old: str) -> int:
 
 
 def with_piece(value: str, new: str, old: str = "") -> str | None:
-    """北路 for the 南路 of 人民南路; B for the D of D座."""
+    """The value with the piece put in: 人民北路 from 人民南路 and 北路."""
     if old and old in value and old != value:
         head, _, tail = value.rpartition(old)
         return head + new + tail

@@ -43,14 +43,14 @@ def _words(text: str, mark: Marked) -> str:
 
 
 def _stresses(text: str, mark: Marked, last: Marked) -> bool:
-    """四百一十，四幺零 is one number, in two wordings."""
+    """Whether it is one number in a second wording: 四百一十，四幺零."""
     mine, theirs = _words(text, mark), _words(text, last)
     is_number = mark.label in DEFAULT_SUFFIXES and last.label in DEFAULT_SUFFIXES
     return is_number and not theirs.startswith(mine) and to_digits(mine) == core(to_digits(theirs))
 
 
 def _is_a_stair(text: str, first: Marked, room: Marked) -> bool:
-    """The 104号 of 38幢104号501."""
+    """Whether a 号 is a stair within a building, as in 38幢104号501."""
     is_plate = _words(text, first).endswith(DEFAULT_SUFFIXES["roadno"])
     return is_plate and first.end == room.start and _words(text, first) != _words(text, room)
 

@@ -101,7 +101,7 @@ def _is_the_old_one(claim: Claim, said: Sequence[Claim], current: Sequence[Menti
 
 
 def _in_place_of_a_denied_name(claim: Claim, said: Sequence[Claim]) -> Claim:
-    """In 不是翠竹苑，是翠柳苑 both names have one field, whatever the tagger called the second."""
+    """The claim with the label of a like name that was denied: 不是翠竹苑，是翠柳苑."""
     new = claim.mention
     wrong = (c.mention for c in said if c.sign == "denied" and c.mention.label in _ESTATES)
     old = next((mention for mention in wrong if is_alike(mention, new)), None)
@@ -111,7 +111,7 @@ def _in_place_of_a_denied_name(claim: Claim, said: Sequence[Claim]) -> Claim:
 
 
 def _by_its_suffix(claim: Claim, current: Sequence[Mention]) -> Claim:
-    """不对，是16号 puts the 号 right that the call has, and adds no second one."""
+    """The claim with the label of the call's number that has its suffix: 不对，是16号."""
     new = claim.mention
     alike = [m.label for m in current if is_door(m) and m.value[-1] == new.heard[-1:]]
     is_new = is_door(new) and all(m.label != new.label for m in current)
@@ -150,7 +150,7 @@ def _against_a_slip(said: Sequence[Claim], before: Gathered) -> Iterator[Claim]:
 
 
 def _stresses(claim: Claim, right: Mention, own: Sequence[Mention]) -> bool:
-    """The 十八 of the 18C that the agent got wrong is no building."""
+    """Whether it only stresses a piece of the right value, as 十八 does of 18C."""
     said = claim.mention
     is_known = said.label in (right.label, CHARACTER) or any(is_same(said, m) for m in own)
     return not is_known and core(to_digits(said.heard)) in to_digits(right.value)

@@ -126,7 +126,7 @@ def _tiling(start: int, end: int, known: list[Edges]) -> list[Edges]:
 
 
 def _unlisted(text: str, start: int, end: int, known: list[Edges]) -> list[Edges]:
-    """重庆南按区 is a city and a misheard district of it, though the model took it for one name."""
+    """The edges of divisions in what the model took for one name: 重庆南按区."""
     if (start + 1, end) in known and _is_official(text[start + 1 : end]):
         return [(start + 1, end)]  # 是滨江区
     for middle in sorted((b for a, b in known if a == start and b < end - 1), reverse=True):
@@ -145,7 +145,7 @@ def _is_official(name: str) -> bool:
 def _cut_before_the_suffix(
     text: str, known: Sequence[Edges], support: dict[Edges, float]
 ) -> Iterator[tuple[Edges, Edges]]:
-    """桃村 and 桃村镇, or 西乡街道 and 西乡街道办, where the model stopped at the first."""
+    """A span that stops before its suffix, and the whole name: 桃村 and 桃村镇."""
     firm = [edges for edges in known if support[edges] >= FIRM]
     for start, end in firm:
         rest = cue("[镇乡]|办(?:事处)?").match(text, end)
@@ -154,7 +154,7 @@ def _cut_before_the_suffix(
 
 
 def _before_a_rival(text: str, known: Sequence[Edges], firm: Sequence[Edges]) -> Iterator[Edges]:
-    """The 北京 of 北京石家庄市 is a claim too, so that the conflict shows."""
+    """Each division just before one that contradicts it: the 北京 of 北京石家庄市."""
     starts = {start for start, _ in firm}
     for start, end in known:
         is_province = any(d.level == "province" for d in gazetteer().named(text[start:end]))
@@ -164,7 +164,7 @@ def _before_a_rival(text: str, known: Sequence[Edges], firm: Sequence[Edges]) ->
 
 
 def _stems_of_towns(text: str, spans: Sequence[Span], firm: Sequence[Edges]) -> Iterator[Edges]:
-    """掇刀街道 after 掇刀区 is a town, listed or not, and not the district once more."""
+    """Each town, listed or not, that has its district's stem: 掇刀街道 after 掇刀区."""
     for start, end, label in spans:
         if label == "town" and (suffix := cue("<town_suffix>$").search(text, start, end)):
             own = gazetteer().named(text[start : suffix.start()]).keys()
@@ -179,7 +179,7 @@ def _in_line(text: str, pieces: Sequence[Edges]) -> bool:
 
 
 def _parents_with_children(text: str, known: list[Edges], spans: Sequence[Span]) -> Iterator[Edges]:
-    """桂林叠彩区, 浙江杭州 and 宾阳黎塘 are two divisions each, whatever the model says."""
+    """Each division and its child beside it, whatever the model says: 桂林叠彩区."""
     named = gazetteer().named
     starts_by_end = defaultdict(list)
     for start, end in known:
@@ -230,7 +230,7 @@ def _fits(division: Division, parents: Sequence[Division], children: Sequence[Di
 
 
 def _city_before_a_road(text: str, spans: Sequence[Span], known: list[Edges]) -> Iterator[Edges]:
-    """南昌八一大道 is in 南昌, and 南昌北路 need not be."""
+    """Each city before a whole road's name: 南昌八一大道, and not 南昌北路."""
     for road in (span for span in spans[:1] if span.label == "road"):
         for start, end in known:
             named = gazetteer().named(text[start:end])

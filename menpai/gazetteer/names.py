@@ -69,6 +69,6 @@ def shortened(name: str) -> list[str]:
 
 
 def with_other_suffixes(name: str, level: str) -> list[str]:
-    """富阳市 for 富阳区, and 武康镇 for 武康街道."""
+    """The name with each other suffix of its level: 富阳市 for 富阳区."""
     short = stem(name)
     return [] if short == name else [short + suffix for suffix in _SUFFIXES[level]]

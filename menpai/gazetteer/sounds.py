@@ -55,7 +55,7 @@ def _may_open(text: str, division: Division) -> bool:
 
 
 def _is_clipped(text: str, name: str) -> bool:
-    """雨花区 for 雨花台区."""
+    """Whether the name has lost a character: 雨花区 for 雨花台区."""
     short, whole = stem(text), stem(name)
     return short != text and text[len(short) :] == name[len(whole) :] and whole[:-1] == short
 

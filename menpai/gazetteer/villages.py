@@ -23,7 +23,7 @@ class Village(NamedTuple):
 
 
 def village_stem(name: str) -> str:
-    """李庄 for 李庄村, 李庄社区 and 李庄村委会."""
+    """The name without its suffix: 李庄 for 李庄村, 李庄社区 and 李庄村委会."""
     return _SUFFIX.sub("", name, count=1)
 
 

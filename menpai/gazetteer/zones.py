@@ -114,7 +114,7 @@ def _of_the_corps(name: str) -> Places:
 
 
 def split_zone(name: str) -> tuple[str, str]:
-    """东湖新技术开发区 is 东湖 and 高新区."""
+    """A zone's own name and its kind: 东湖 and 高新区 for 东湖新技术开发区."""
     endings = ((re.search(f"(?:{ways})$", name), kind) for kind, ways in _table().kinds.items())
     start, kind = min(((end.start(), kind) for end, kind in endings if end), default=(None, ""))
     return name[:start], kind

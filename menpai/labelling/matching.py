@@ -47,7 +47,7 @@ def matches(voice: Voice, part: Sought) -> Iterator[Match]:
 
 
 def _is_its_suffix(said: str, form: str, division: Sought) -> bool:
-    """杭州是 may be 杭州市. 五寨是 is not the 五寨市 that someone might have called 五寨县."""
+    """Whether a sound may be the division's own suffix: 杭州是 for 杭州市."""
     return said == form[-1] or (form == division.value and read_alike(said, form[-1]))
 
 

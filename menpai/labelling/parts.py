@@ -110,7 +110,7 @@ def _tagged_otherwise(line: str, parsed: Sequence[Sought]) -> Iterator[Sought]:
 
 
 def number_in(standard: str) -> str:
-    """3 for 3栋, 第3层 and 3号院, and 东 for 东户."""
+    """A part without its suffix: 3 for 3栋, 第3层 and 3号院, and 东 for 东户."""
     around = "^第|(?<=[0-9])号大?院$|(?<=^<side>)(?:边?户|单元|梯)$"
     return cue(around).sub("", bare_number(standard))
 
@@ -138,7 +138,7 @@ def _with_forms(part: Sought, line: str) -> Sought:
 
 
 def _in_any_script(forms: set[str]) -> set[str]:
-    """11巷 is said 十一巷, and 十四街 is written 14街. One digit sounds like its numeral."""
+    """The name with its number in digits and in numerals: 11巷 and 十一巷."""
     spelled = {re.sub(_TWO_DIGITS, lambda found: to_numerals(found[0]), form) for form in forms}
     digits = {re.sub(_TENS, lambda found: to_digits(found[0]), form) for form in spelled}
     return forms | spelled | digits | {form.replace("二十", "廿") for form in spelled}

@@ -137,6 +137,6 @@ def _in_a_number(voice: Voice, at: int) -> bool:
 
 
 def _lacks_its_suffix(voice: Voice, match: Match) -> bool:
-    """The 杭州 of 杭州路 is no city."""
+    """Whether the words go on to another suffix, as 杭州 does in 杭州路."""
     is_open = not (match.is_whole or voice.is_break(match.end))
     return is_open and bool(cue("<finished>").match(voice.text, match.end))

@@ -148,7 +148,7 @@ def _pinned(text: str, chunks: Sequence[Span]) -> list[Span]:
 
 
 def _names_cut_at_a_town(text: str, chunks: Sequence[Span]) -> Iterator[Span]:
-    """马家堡西里 is one name, though 马家堡 is a town's too: 西里 is none by itself."""
+    """Each name that was cut at a town, whose rest is no name alone: 马家堡西里."""
     for county, town, rest in zip(chunks, chunks[1:], chunks[2:], strict=False):
         is_a_stem = not cue("<town_suffix>$").search(text, town.start, town.end)
         is_no_name = cue("<end_of_a_name>").fullmatch(text, rest.start, rest.end)

@@ -102,7 +102,7 @@ def _score(
 
 
 def _is_of_the_address(name: str, others: Sequence[str]) -> bool:
-    """金华 is a person beside 合肥市, and a city beside 义乌市."""
+    """Whether a name fits the address's divisions: 金华 beside 义乌市, but not beside 合肥市."""
     named = gazetteer().named
     inner = [name[a:b] for a, b in gazetteer().find(name) if a == 0 and b >= len(name) - 2]
     divisions = {d: form for piece in inner for d, form in named(piece).items()}

@@ -46,7 +46,7 @@ class Configuration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ask_for: tuple[Literal["name", "phone"], ...] = ()
     deliverable: Deliverable = Deliverable()
     purpose: Purpose = "destination"
-    accept_from: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.9
+    accept_from: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.95
 
 
 @cache

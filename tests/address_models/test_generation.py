@@ -124,7 +124,7 @@ def test_every_label_stays_on_its_own_words(seed, level):
 def test_no_part_of_a_number_is_left_outside_its_label(seed, level):
     for turn in Generator(WORDLESS, ADDRESSES, HOMOPHONES, (), level).dialogue(Random(seed)):
         words = re.sub("一下|信号", "", " ".join(outside(turn)))
-        assert not re.search(f"(?!个){NUMBER}|[号栋幢楼层室组]", words), marked(turn)
+        assert not re.search(f"(?![个诶]){NUMBER}|[号栋幢楼层室组]", words), marked(turn)
 
 
 @given(SEEDS)

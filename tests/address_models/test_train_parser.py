@@ -12,6 +12,7 @@ from address_models.parser import train as training
 from address_models.parser.runner import Parser
 from address_models.parser.teachers import teach
 from address_models.settings import ParserSettings, TeacherSettings
+from address_models.tagger.context import Said
 from address_models.training import LEAST_F1, RunError
 from menpai import models
 from tests.running import menpai
@@ -70,7 +71,8 @@ def test_one_setting_puts_it_in_place_of_ours_and_leaves_the_tagger(finished, ow
     own_models(finished)
     chunks = json.loads(menpai("parse", "翠竹苑3栋2单元1201室", "--json").stdout)["chunks"]
     assert {chunk["label"] for chunk in chunks}.isdisjoint({"poi", "houseno", "cellno"})
-    assert "city" in [found.label for found in models.tagger().tag("我在长沙市")]
+    frame = models.tagger().read(Said("我在长沙市", "caller"))
+    assert "city" in [found.label for found in frame.entities]
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(

@@ -19,7 +19,7 @@ from menpai.spans import overlap
 # A yes and a hand-over have to be more than the likeliest act. A yes to the bot's read-back saves
 # with no judge, and once it has read back a change the tagger is apt to expect one.
 _SURE, _SURE_TO_SAVE, _SURE_AFTER_A_CHANGE = 0.7, 0.92, 0.98
-_SURELY_ANOTHER = 0.7
+_SURELY_ANOTHER, _MAY_BE_A_NAME = 0.7, 0.25
 # No address has so many parts, and each is compared with all the others.
 _MARKS_AT_EACH_END = 30
 _KEYS = re.compile("([0-9]+)#?")
@@ -40,6 +40,8 @@ def understand(state: CallState, said: Said, alternatives: Sequence[str] = ()) -
     frame = _pressed(said.text, state) or _made_sure(_read(said, state.window), state)
     if not state.address.parts:
         frame = _with_the_only_address(frame)
+    if state.prompt and state.prompt.field == "name":
+        frame = _with_a_bare_name(frame)
     found = weighed(claims(frame, state.turns), said.text, alternatives)
     return Heard(frame, list(found), state.turns, said.speaker, not state.has_human_agent)
 
@@ -64,6 +66,15 @@ def _with_the_only_address(frame: Frame) -> Frame:
     ]
     marks = sorted([*(mark for mark in frame.marks if mark != last), *parts])
     return frame._replace(marks=marks) if len(parts) > 1 else frame
+
+
+def _with_a_bare_name(frame: Frame) -> Frame:
+    """The frame with the whole answer as the name that was asked for, if it may well be one."""
+    length = len(frame.text.rstrip("。.！!，, "))
+    chance = min(frame.in_a_mark[:length], default=0)
+    if frame.marks or frame.act != "inform" or chance < _MAY_BE_A_NAME:
+        return frame
+    return frame._replace(marks=[Marked(0, length, "name", "stated", chance)])
 
 
 def _made_sure(frame: Frame, state: CallState) -> Frame:

@@ -117,6 +117,14 @@ def test_what_is_deliverable_is_the_deployments_choice(configure):
     assert heard("杭州余杭区五常街道翠竹苑3栋2单元201")["verdict"] == "accept"
 
 
+def test_a_bare_name_answers_the_question_for_it_and_other_talk_does_not(configure):
+    configure("ask_for: [name]")
+    for name in ("李四", "刘洋", "欧阳娜"):
+        assert heard("杭州西湖区文三路90号", f"{name}。")["name"] == name
+    for talk in ("谢谢", "多少钱", "马上", "什么", "干嘛", "包邮吗"):
+        assert heard("杭州西湖区文三路90号", talk)["name"] is None, talk
+
+
 def test_the_name_and_phone_are_asked_for_and_read_back(configure):
     configure("ask_for: [name, phone]")
     turns = ["杭州西湖区文三路90号", "张伟", "幺三八", "零零零零", "幺二三四"]

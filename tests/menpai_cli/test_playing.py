@@ -43,7 +43,7 @@ def test_a_sidebar_sees_previews_and_then_each_turn(base):
 
 def test_playing_again_resumes_and_never_joins_another_call(tmp_path, server, base):
     def said(*texts):
-        call = {"call_id": "played", "turns": [{"text": text} for text in texts]}
+        call = {"call_id": "played", "turns": [{"speaker": "caller", "text": t} for t in texts]}
         return save(tmp_path / "call", json_lines(call))
 
     play(said("长沙市"), base)

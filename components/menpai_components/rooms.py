@@ -44,7 +44,11 @@ class Rooms:
         if self._relay:
             self._start(self._relay.listen())
             self._start(self._relay.speak())
-        metrics.CALLS.set_function(lambda: len(self._rooms))
+        metrics.CALLS.set_function(self._count_in_use)
+
+    def _count_in_use(self) -> int:
+        """An error's traceback may keep an idle room until the next collection of garbage."""
+        return sum(bool(room.sidebars) or room.lock.locked() for room in [*self._rooms.values()])
 
     def room(self, call_id: str) -> Room:
         return self._rooms.get(call_id) or self._rooms.setdefault(call_id, Room(call_id))

@@ -10,7 +10,7 @@ import pytest
 from rasa.core.agent import Agent
 from rasa.core.channels.channel import UserMessage
 
-from address_models.tagger.runner import Tagger
+from menpai import models
 from menpai_components.shared import call_service
 from tests.running import ADDRESS
 
@@ -60,13 +60,13 @@ def test_a_message_that_is_delivered_twice_is_heard_once(says):
 
 
 def test_the_tagger_reads_each_message_once(says, monkeypatch):
-    read, texts = Tagger.read, []
+    read, texts = models.tagger().read, []
 
-    def counted(tagger, turn, window=()):
+    def counted(turn, window=()):
         texts.append(turn.text)
-        return read(tagger, turn, window)
+        return read(turn, window)
 
-    monkeypatch.setattr(Tagger, "read", counted)
+    monkeypatch.setattr(models.tagger(), "read", counted)
     messages = [
         "我要改地址，收货地址改成杭州市余杭区",
         "多久能送到",

@@ -182,7 +182,7 @@ def test_an_address_in_the_opening_message_is_not_asked_for_again(caller):
 
 
 def test_an_order_number_in_the_same_form_is_no_address_turn(caller):
-    opening = f"我要退货，到{PIECES[0]}上门取件"
+    opening = f"我要退货，我在{PIECES[0]}"
     assert caller.says(opening) == ["请问您的订单号是多少？"]
     (question,) = caller.says("DD20249999")
     assert "路" in question

@@ -21,7 +21,7 @@ DIVISIONS = ("province", "city", "district")
 def test_everyday_calls():
     done = command("evaluate", "calls", str(CALLS / "everyday-held-out.jsonl"), "--json")
     scores = json.loads(done.stdout)
-    floors = {"calls": 200, "whole": 88, "accepted": 70, "accept_precision": 91, "safe": 93}
+    floors = {"calls": 200, "whole": 88, "accepted": 70, "accept_precision": 93, "safe": 95}
     assert not {name: scores[name] for name, least in floors.items() if scores[name] < least}
 
 

@@ -9,6 +9,7 @@ import typer
 
 from menpai import Call, InputError, read_calls
 from menpai.scoring import Outcome, outcome, scores
+from menpai_cli.options import Agents
 from menpai_cli.output import complain, plain, print_json, say, stopping_cleanly
 
 _TABLES = (".csv", ".xlsx", ".tsv")
@@ -24,10 +25,7 @@ def calls(
             help="Each call's id and right address. Default: the table of the same name beside it.",
         ),
     ] = None,
-    agent: Annotated[
-        list[str] | None,
-        typer.Option(metavar="SPEAKER", help="The agent's number or name in the files."),
-    ] = None,
+    agent: Agents = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON.")] = False,
 ) -> None:
     """Score whole addresses on transcribed calls. Nothing is stored."""

@@ -45,6 +45,11 @@ Columns = Annotated[
         help="A table's column of text, id, speaker, time or order, as in text=识别稿.",
     ),
 ]
+AddressColumns = Annotated[
+    list[str] | None,
+    typer.Option(help="The addresses' column, by header or letter. Repeat it to join several."),
+]
+Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet, by name.")]
 Host = Annotated[str, typer.Option(help="The server's address.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The server's port.")]
 

@@ -7,7 +7,15 @@ from typing import Annotated
 import typer
 
 import menpai
-from menpai_cli.options import AsJson, ForCourier, MaskPhones, Scheduler, WorkerCount
+from menpai_cli.options import (
+    AddressColumns,
+    AsJson,
+    ForCourier,
+    MaskPhones,
+    Scheduler,
+    Sheet,
+    WorkerCount,
+)
 from menpai_cli.output import print_result, stopping_cleanly
 
 # Parsing makes no cycles, and each search for some walks the whole gazetteer.
@@ -20,11 +28,8 @@ def parse(
         Path | None,
         typer.Option(help="Text, CSV, Excel, JSON Lines or a JSON array; - is standard input."),
     ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(help="The addresses' column, by header or letter. Repeat it to join several."),
-    ] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet, by name.")] = None,
+    column: AddressColumns = None,
+    sheet: Sheet = None,
     out: Annotated[
         Path | None,
         typer.Option(help="Write your rows and their results to this .xlsx, .csv or .jsonl file."),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from menpai_cli.options import Scheduler, WithBareDb, WorkerCount
+from menpai_cli.options import AddressColumns, Scheduler, Sheet, WithBareDb, WorkerCount
 from menpai_cli.output import stopping_cleanly
 
 app = typer.Typer(help="Your own list of roads and estates.", no_args_is_help=True)
@@ -20,11 +20,8 @@ def learn(
         list[Path] | None,
         typer.Argument(metavar="FILE...", help="Written addresses, as for parse --file."),
     ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(help="The addresses' column, by header or letter. Repeat it to join several."),
-    ] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet, by name.")] = None,
+    column: AddressColumns = None,
+    sheet: Sheet = None,
     db: Annotated[
         str | None,
         typer.Option(
